@@ -1,0 +1,39 @@
+"""Arctic Strike: the campaign layer of a three-table Cold War Commander convention game."""
+
+from importlib.resources import files
+from itertools import chain
+
+from rules.arctic_strike import (
+    air_superiority,
+    air_support,
+    bots,
+    invariants,
+    logistics,
+    opening,
+    scheduled_strikes,
+    supply_bases,
+    transits,
+    turns,
+)
+from rules.arctic_strike.scenario import ArcticScenario
+from rules.arctic_strike.state import State
+from rules.arctic_strike.view import ArcticView, view
+from rules.ruleset import Ruleset, read_rules
+
+RULESET = Ruleset(
+    name="arctic-strike",
+    title="Arctic Strike",
+    rules=read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8")),
+    topics=(air_superiority, air_support, scheduled_strikes, logistics, supply_bases, turns, transits),
+    scenario_type=ArcticScenario,
+    state_type=State,
+    view_type=ArcticView,
+    sample=ArcticScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    initial=opening.initial,
+    seats=opening.seats,
+    view=view,
+    ticks=lambda hour: (logistics.LogisticsTick(hour=hour), air_superiority.AirSuperiorityTick(hour=hour)),
+    due=lambda state: chain(air_superiority.due(state), air_support.due(state)),
+    check=invariants.check,
+    bots=bots.play,
+)

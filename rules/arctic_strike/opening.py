@@ -1,0 +1,60 @@
+"""The position and the seats that a scenario starts with."""
+
+from collections.abc import Iterator
+
+from rules.arctic_strike.map import Table
+from rules.arctic_strike.scenario import ArcticScenario, RosterBattlegroup, staff_of
+from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, TableState
+from rules.seats import Role, Seat
+
+
+def initial(scenario: ArcticScenario) -> State:
+    tables = scenario.map.tables
+    return State(
+        settings=scenario.settings,
+        sides={key: Side(side.name, side.fighter_squadrons) for key, side in scenario.sides.items()},
+        sectors={sector.id: Sky(sector.name, table.id) for table in tables for sector in table.air_sectors},
+        tables={table.id: _lay_out(table, scenario) for table in tables},
+        cards={
+            card.id: Card(card.name, key, card.role)
+            for key, side in scenario.sides.items()
+            for card in side.air_cards
+        },
+        battlegroups={group.id: muster(group) for group in scenario.battlegroups},
+    )
+
+
+def muster(group: RosterBattlegroup) -> Battlegroup:
+    return Battlegroup(
+        name=group.name,
+        side=group.side,
+        table=group.table,
+        kind=group.kind,
+        cv=group.cv,
+        breakpoint=group.breakpoint,
+    )
+
+
+def seats(state: State) -> Iterator[Seat]:
+    yield Seat(name="umpire", role=Role.UMPIRE)
+    for side in state.sides:
+        yield Seat(name=staff_of(side), role=Role.STAFF, side=side)
+    yield Seat(name="hall", role=Role.SPECTATOR)
+    for key, group in state.battlegroups.items():
+        yield Seat(name=key, role=Role.COMMANDER, side=group.side)
+
+
+def _lay_out(table: Table, scenario: ArcticScenario) -> TableState:
+    one, other = scenario.sides
+    return TableState(
+        name=table.name,
+        rear_of=table.rear_of,
+        adjacent=scenario.map.neighbours(table),
+        falls_back_to={
+            side: table.falls_back_to.get(side) or scenario.map.rear_tables(side)[0]
+            for side in scenario.sides
+        },
+        players=(other, one) if table.first_player == other else (one, other),
+        naval_gunfire=list(table.naval_gunfire),
+        closed_to_naval_gunfire=table.closed_to_naval_gunfire,
+    )

@@ -1,0 +1,107 @@
+"""What most actions and events share: a side or a battlegroup, and who may speak for it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from pydantic import Field
+
+from rules.arctic_strike.state import Battlegroup, State
+from rules.dice import Dice
+from rules.refusals import Forbidden, Refused, look_up
+from rules.ruleset import Action, Event, Events
+from rules.seats import Role, Seat
+from rules.values import Id
+
+
+def commands(seat: Seat, key: str, group: Battlegroup) -> bool:
+    return seat.speaks_for(group.side) if seat.role is Role.UMPIRE else seat.name == key
+
+
+def sides_of(state: State, seat: Seat) -> list[str]:
+    return [side for side in state.sides if seat.speaks_for(side)]
+
+
+def require_play(state: State) -> None:
+    if not state.hour:
+        raise Refused("clock_not_started", None, "The clock has not been started.")
+    if state.night:
+        raise Refused("clock_overnight", None, "Play has stopped for the night.")
+
+
+def require_hour(state: State, hour: int, rule: str) -> None:
+    """A choice that missed its moment never slides into the next hour."""
+    require_play(state)
+    if hour != state.hour:
+        raise Refused("wrong_hour", rule, f"hour: it is hour {state.hour}, not hour {hour}.")
+
+
+def this_hour(state: State) -> str:
+    """The `when` of a roll's label."""
+    return f"hour-{state.hour}"
+
+
+class StaffOrder(Action[State]):
+    roles = (Role.STAFF,)
+    side: Id | None = Field(None, description="Needed only from an umpire who has no side.")
+
+    def own_side(self, state: State, seat: Seat) -> str:
+        side = self.side or seat.side
+        if side is None:
+            raise Refused("side_needed", None, "side: name the side, or act on behalf of its staff.")
+        name = look_up("side", side, state.sides).name
+        if not seat.speaks_for(side):
+            raise Forbidden(f"This seat cannot act for {name}.")
+        return side
+
+
+class BattlegroupOrder(Action[State]):
+    roles = (Role.COMMANDER,)
+    battlegroup: Id
+
+    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
+        group = look_up("battlegroup", self.battlegroup, state.battlegroups)
+        if not self.is_for(state, seat, group):
+            raise Forbidden(f"This seat cannot act for {group.name}.")
+        return self.carry_out(state, group, dice)
+
+    def is_for(self, state: State, seat: Seat, group: Battlegroup) -> bool:
+        return commands(seat, self.battlegroup, group)
+
+    def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
+        for key, group in state.battlegroups.items():
+            if commands(seat, key, group):
+                yield from cls.options(state, key, group)
+
+    @classmethod
+    def options(cls, state: State, key: str, group: Battlegroup) -> Iterable[Self]:
+        yield cls(battlegroup=key)
+
+
+class SideEvent(Event[State]):
+    side: str
+
+    def subjects(self) -> tuple[str, ...]:
+        return (f"sides.{self.side}",)
+
+
+class BattlegroupEvent(Event[State]):
+    battlegroup: str
+
+    def evolve(self, state: State) -> None:
+        self.change(state.battlegroups[self.battlegroup])
+
+    def change(self, group: Battlegroup) -> None:
+        """For an event that changes nothing but its battlegroup."""
+
+    def describe(self, state: State) -> str:
+        return self.tell(state, state.battlegroups[self.battlegroup].name)
+
+    def tell(self, state: State, name: str) -> str:
+        raise NotImplementedError
+
+    def subjects(self) -> tuple[str, ...]:
+        return (f"battlegroups.{self.battlegroup}",)

@@ -1,0 +1,138 @@
+"""Everything that Arctic Strike remembers, secrets included."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from rules.arctic_strike.scenario import AirRole
+from rules.arctic_strike.settings import HouseRules
+from rules.ruleset import Game
+
+LORIS = 3  # AS-13
+BASE_HITS = 6  # AS-17
+
+
+class Superiority(StrEnum):
+    PENDING = "pending"
+    UNCONTESTED = "uncontested"
+    CONTESTED = "contested"
+    PARTIAL = "partial"
+    FULL = "full"
+    SUPREMACY = "supremacy"
+
+
+@dataclass(slots=True)
+class Sky:
+    name: str
+    table: str
+    status: Superiority = Superiority.PENDING
+    holder: str | None = None
+
+
+@dataclass(slots=True)
+class Allocation:
+    hour: int
+    squadrons: dict[str, int]
+    forfeit: bool = False
+
+
+@dataclass(slots=True)
+class Strike:
+    hour: int
+    sector: str
+    note: str | None
+    flown: bool = False
+
+
+@dataclass(slots=True)
+class Side:
+    name: str
+    squadrons: int
+    face_down: Allocation | None = None
+    last_allocation: Allocation | None = None  # The last one revealed that was not a forfeit.
+    flights_hour: int = 0  # The last hour for which it drew cards.
+    strikes: dict[str, Strike] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Card:
+    name: str
+    side: str
+    role: AirRole
+    place: Literal["deck", "hand", "down", "lost"] = "deck"  # Down: lost, but back at the bell.
+    battlegroup: str | None = None
+    flown: bool = False
+    last_served: tuple[int, str | None] | None = None  # Hour and battlegroup, for a loss reported late.
+
+
+@dataclass(slots=True)
+class TableState:
+    name: str
+    rear_of: str | None
+    adjacent: tuple[str, ...]
+    falls_back_to: dict[str, str]
+    players: tuple[str, str]
+    naval_gunfire: list[str]
+    closed_to_naval_gunfire: bool
+    player_turns: int = 0  # How many have ended.
+
+    @property
+    def turn(self) -> int:
+        return self.player_turns // 2 + 1
+
+    @property
+    def to_play(self) -> str:
+        return self.players[self.player_turns % 2]
+
+
+@dataclass(slots=True)
+class Base:
+    loris: int = 0  # At the base, or driving back from it.
+    hits: int = 0
+    suppressed: bool = False
+    lost: bool = False
+    in_contact: bool = True
+
+
+@dataclass(slots=True)
+class Transit:
+    to: str
+    main: str  # The table whose turns it counts.
+    rear: str
+    turns_left: int
+
+
+@dataclass(slots=True)
+class Battlegroup:
+    name: str
+    side: str
+    table: str  # While in transit, the one that it left.
+    kind: str
+    cv: int
+    breakpoint: int
+    loris: int = LORIS
+    loris_lost: int = 0
+    base: Base = field(default_factory=Base)
+    fought: set[int] = field(default_factory=set)  # Hours reported, and not yet charged.
+    charged: set[int] = field(default_factory=set)
+    transit: Transit | None = None
+    must_deploy: bool = False
+
+    @property
+    def airborne(self) -> bool:
+        return self.kind == "airborne"
+
+
+@dataclass(kw_only=True, slots=True)
+class State(Game):
+    settings: HouseRules
+    sides: dict[str, Side]
+    sectors: dict[str, Sky]
+    tables: dict[str, TableState]
+    cards: dict[str, Card]
+    battlegroups: dict[str, Battlegroup]
+    hour_to_allocate: int = 1
+    revealed: dict[str, dict[str, int]] = field(default_factory=dict)  # This hour's squadrons, by side.
+
+    def enemy_of(self, side: str) -> str:
+        return next(other for other in self.sides if other != side)

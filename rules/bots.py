@@ -1,0 +1,25 @@
+"""What a ruleset's bots play against: the public API, seen from every seat."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+Json = Mapping[str, Any]
+
+
+class Hall(Protocol):
+    def state(self, seat: str) -> Json:
+        """The body of the state route, as this seat gets it."""
+
+    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> None:
+        """Send an action that must be accepted."""
+
+
+def choices(hall: Hall, seat: str, action: str, **wanted: object) -> list[Json]:
+    """The ways in which the seat may take an action now, narrowed to those with the wanted fields."""
+    return [
+        choice
+        for allowed in hall.state(seat)["allowed_actions"]
+        if allowed["type"] == action
+        for choice in allowed["choices"]
+        if all(choice.get(name) == value for name, value in wanted.items())
+    ]

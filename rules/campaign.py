@@ -1,0 +1,71 @@
+"""A whole campaign's state: the ruleset's game, and what the engine keeps around it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Generic
+
+from rules.chain import GENESIS
+from rules.dice import Ledger
+from rules.ruleset import Action, Event, G
+from rules.seats import Seat
+
+
+class ClockStatus(StrEnum):
+    NOT_STARTED = "not_started"
+    RUNNING = "running"
+    PAUSED = "paused"
+    HELD = "held"
+    OVERNIGHT = "overnight"
+    ENDED = "ended"
+
+
+@dataclass(slots=True)
+class Clock:
+    hour_seconds: int
+    status: ClockStatus = ClockStatus.NOT_STARTED
+    next_bell_at: datetime | None = None  # While running.
+    seconds_left: float | None = None  # While paused or held.
+
+    def run(self, until: datetime) -> None:
+        self.status, self.next_bell_at, self.seconds_left = ClockStatus.RUNNING, until, None
+
+    def stop(self, status: ClockStatus, seconds_left: float | None = None) -> None:
+        self.status, self.next_bell_at, self.seconds_left = status, None, seconds_left
+
+
+@dataclass(kw_only=True, slots=True)
+class CampaignState(Generic[G]):
+    id: str
+    name: str
+    game: G
+    clock: Clock
+    seats: dict[str, Seat]
+    recorded_at: datetime
+    seq: int = 0
+    hash: str = GENESIS
+    ledger: Ledger = field(default_factory=Ledger)
+    seals: dict[str, int] = field(default_factory=dict)  # Where each secret that may be opened is logged.
+
+    @property
+    def ended(self) -> bool:
+        return self.clock.status is ClockStatus.ENDED
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """What the engine's own actions are decided on."""
+
+    campaign: CampaignState[Any]
+    now: datetime
+    seed: bytes
+
+
+class CampaignAction(Action[Moment]):
+    """An action of every campaign, whatever its ruleset."""
+
+    of_campaign = True
+
+
+class CampaignEvent(Event[CampaignState[Any]]):
+    of_campaign = True

@@ -1,0 +1,99 @@
+"""Reads and writes one ruleset's bodies and snapshots."""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, reduce
+from itertools import groupby
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, Field, TypeAdapter, create_model
+from pydantic_core import to_json
+
+from rules import clock, lifecycle
+from rules.campaign import CampaignState
+from rules.chain import Entry, digest_of
+from rules.records import Fact, Record, ShownEvent
+from rules.ruleset import Action, Event, Ruleset, defined_in
+
+F = TypeVar("F", bound=Fact)
+
+ENGINE_TOPICS = (clock, lifecycle)
+ENGINE_ACTIONS: list[type[Action[Any]]] = defined_in(ENGINE_TOPICS, Action)
+ENGINE_EVENTS: list[type[Event[Any]]] = defined_in(ENGINE_TOPICS, Event)
+
+
+class Codec:
+    def __init__(self, ruleset: Ruleset[Any]) -> None:
+        self._ruleset = ruleset
+        self.actions = {action.tag: action for action in (*ENGINE_ACTIONS, *ruleset.actions)}
+        self.events = [*ENGINE_EVENTS, *ruleset.events]
+
+    @cached_property
+    def read_fact(self) -> Callable[[str], Fact]:
+        return _reader(Fact, self.events)
+
+    @cached_property
+    def _read_shown(self) -> Callable[[str], ShownEvent]:
+        return _reader(ShownEvent, self.events)
+
+    def read_event(self, entry: Entry) -> ShownEvent:
+        place = f'{{"seq":{entry.seq},"digest":"{digest_of(entry.body)}","hash":"{entry.hash}",'
+        return self._read_shown(place + entry.body[1:])
+
+    @cached_property
+    def snapshots(self) -> TypeAdapter[CampaignState[Any]]:
+        return TypeAdapter(CampaignState[self._ruleset.state_type])  # type: ignore[name-defined]
+
+
+@cache
+def codec_for(ruleset: Ruleset[Any]) -> Codec:
+    return Codec(ruleset)
+
+
+def write_body(record: Record, salt: str) -> str:
+    """Empty parts of the envelope are left out. The event's own data is always written in full."""
+    parts = {name: value for name, value in vars(record).items() if value is not None and value != ()}
+    return to_json({**parts, "salt": salt}).decode()
+
+
+def exactly(value: str | int) -> Any:
+    """For `create_model`: a required field that can only hold this value."""
+    return Literal[value], ...
+
+
+@cache
+def envelope(base: type[F], event: type[Event[Any]], name: str = "") -> type[F]:
+    """`base`, narrowed to one version of one event."""
+    return create_model(
+        name or f"{event.__name__}{base.__name__}",
+        __base__=base,
+        __doc__=event.__doc__,
+        type=exactly(event.tag),
+        version=exactly(event.version),
+        data=(event, ...),
+    )
+
+
+def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str], F]:
+    """One tagged union, so that a body goes from text to a typed event in a single native call."""
+    kinds: list[Any] = []
+    for _, group in groupby(sorted(events, key=lambda e: (e.tag, e.version)), key=lambda e: e.tag):
+        versions = [envelope(base, event) for event in group]
+        if len(versions) == 1:
+            kinds += versions
+        else:
+            any_version = reduce(operator.or_, versions)
+            kinds.append(Annotated[any_version, Field(discriminator="version"), _upcast_to(versions[-1])])
+    any_event: Any = Annotated[reduce(operator.or_, kinds), Field(discriminator="type")]
+    read: Callable[[str], F] = TypeAdapter(any_event).validator.validate_json
+    return read
+
+
+def _upcast_to(latest: type[Fact]) -> AfterValidator:
+    def upcast(fact: Fact) -> Fact:
+        event = fact.data
+        while (newer := event.upcast()) is not event:
+            event = newer
+        return latest(**{**vars(fact), "version": event.version, "data": event})
+
+    return AfterValidator(upcast)

@@ -1,0 +1,49 @@
+"""Whether a seat may take an action, and what comes of it. Nothing here changes state."""
+
+from typing import Any, NamedTuple
+
+from rules.campaign import CampaignState, Moment
+from rules.dice import Dice, Draw, Roll
+from rules.prose import listed
+from rules.refusals import Forbidden, Refused, look_up
+from rules.ruleset import Action, Event
+from rules.seats import Role, Seat
+from rules.submissions import Submission
+
+
+class Outcome(NamedTuple):
+    event: Event[Any]
+    dice: tuple[Roll, ...] = ()
+    draws: tuple[Draw, ...] = ()
+
+
+def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission) -> Seat:
+    """The seat that the rules should see: the sender, or whoever an umpire is acting for."""
+    umpire = sender.role is Role.UMPIRE
+    may_enter = state.game.settings.entered_dice
+    if submission.dice and (may_enter == "nobody" or (may_enter == "umpires" and not umpire)):
+        raise Forbidden(f"dice: in this campaign real dice are entered by {may_enter}.")
+    if submission.on_behalf_of in (None, sender.name):
+        return sender
+    if not umpire:
+        raise Forbidden("on_behalf_of: only an umpire can act for another seat.")
+    seat = look_up("seat", submission.on_behalf_of or "", state.seats)
+    if not sender.speaks_for(seat.side):
+        raise Forbidden("on_behalf_of: an umpire with a side can act only for that side's seats.")
+    return seat
+
+
+def may_send(seat: Seat, action: type[Action[Any]]) -> bool:
+    return seat.role is Role.UMPIRE or seat.role in action.roles
+
+
+def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[Outcome]:
+    if not may_send(seat, type(action)):
+        roles = listed((*action.roles, Role.UMPIRE), "or")
+        raise Forbidden(f"{action.tag} is for a seat whose role is {roles}.")
+    if moment.campaign.ended:
+        raise Refused("campaign_ended", None, "The campaign has ended.")
+    state = moment if action.of_campaign else moment.campaign.game
+    outcomes = [Outcome(event, *dice.collect()) for event in action.decide(state, seat, dice)]
+    dice.refuse_leftovers()
+    return outcomes

@@ -1,0 +1,105 @@
+"""Labelled rolls and draws, entered from real dice or derived from the campaign's seed.
+
+A label is `purpose/subject/when/ordinal/reroll`. One label always gives one result, so nobody can fish
+for better dice by asking again.
+"""
+
+import hmac
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+from rules.prose import counted
+from rules.refusals import Refused
+from rules.values import Frozen
+
+
+class Roll(Frozen):
+    label: str
+    faces: tuple[int, ...]
+    entered: bool
+
+
+class Draw(Frozen):
+    label: str
+    deck: tuple[str, ...]
+    cards: tuple[str, ...]
+
+
+def derive_faces(seed: bytes, label: str, dice: int) -> tuple[int, ...]:
+    stream = (byte for block in count() for byte in _mac(seed, label, str(block)))
+    # 252 is the largest multiple of six in a byte: keeping the rest would favour low faces.
+    return tuple(islice((byte % 6 + 1 for byte in stream if byte < 252), dice))
+
+
+def derive_order(seed: bytes, label: str, deck: Iterable[str]) -> list[str]:
+    return sorted(deck, key=lambda card: _mac(seed, label, card))
+
+
+def _mac(seed: bytes, label: str, part: str) -> bytes:
+    return hmac.digest(seed, f"{label}#{part}".encode(), "sha256")
+
+
+@dataclass(slots=True)
+class Ledger:
+    """The labels in use. Hours and turns never come back, so only the latest of each kind is kept."""
+
+    standing: dict[str, tuple[str, set[int]]] = field(default_factory=dict)
+
+    def note(self, label: str) -> None:
+        kind, when, ordinal, _ = label.rsplit("/", 3)
+        if kind not in self.standing or self.standing[kind][0] != when:
+            self.standing[kind] = (when, set())
+        self.standing[kind][1].add(int(ordinal))
+
+    def free_labels(self, kind: str, when: str) -> Iterable[str]:
+        latest, taken = self.standing.get(kind, (when, set()))
+        return (f"{kind}/{when}/{n}/0" for n in count(1) if latest != when or n not in taken)
+
+
+class Dice:
+    """The dice of one action. Each roll is recorded on the next event that the action yields."""
+
+    def __init__(self, seed: bytes, ledger: Ledger, entered: Sequence[int] = ()) -> None:
+        self._seed = seed
+        self._ledger = ledger
+        self._entered = list(entered)
+        self._labels: set[str] = set()
+        self._rolls: list[Roll] = []
+        self._draws: list[Draw] = []
+
+    def roll(self, dice: int, purpose: str, subject: str, when: str) -> tuple[int, ...]:
+        if 0 < len(self._entered) < dice:
+            raise Refused(
+                "wrong_dice",
+                None,
+                f"dice: this roll takes {counted(dice, 'die', 'dice')}, not {len(self._entered)}.",
+            )
+        label = self._label(purpose, subject, when)
+        entered, self._entered = tuple(self._entered[:dice]), self._entered[dice:]
+        faces = entered or derive_faces(self._seed, label, dice)
+        self._rolls.append(Roll(label=label, faces=faces, entered=bool(entered)))
+        return faces
+
+    def draw(self, cards: int, deck: Sequence[str], purpose: str, subject: str, when: str) -> tuple[str, ...]:
+        label = self._label(purpose, subject, when)
+        drawn = tuple(derive_order(self._seed, label, deck)[:cards])
+        self._draws.append(Draw(label=label, deck=tuple(deck), cards=drawn))
+        return drawn
+
+    def collect(self) -> tuple[tuple[Roll, ...], tuple[Draw, ...]]:
+        """What was rolled and drawn since the last call."""
+        made = tuple(self._rolls), tuple(self._draws)
+        self._rolls, self._draws = [], []
+        return made
+
+    def refuse_leftovers(self) -> None:
+        if self._entered:
+            spare = counted(len(self._entered), "die", "dice")
+            raise Refused("wrong_dice", None, f"dice: {spare} more than this action rolls.")
+
+    def _label(self, purpose: str, subject: str, when: str) -> str:
+        free = self._ledger.free_labels(f"{purpose}/{subject}", when)
+        label = next(label for label in free if label not in self._labels)
+        self._labels.add(label)
+        return label

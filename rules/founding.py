@@ -1,0 +1,61 @@
+"""From an organiser's request to a campaign's first event."""
+
+from hashlib import sha256
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue
+from pydantic_core import to_json
+
+from rules.chain import public_key_of
+from rules.lifecycle import CampaignCreated
+from rules.malformed import Fault, Malformed, parse
+from rules.prose import listed
+from rules.ruleset import Ruleset
+from rules.seats import Role, Seat
+from rules.values import Id, Name, Strict
+
+
+class ExtraSeat(Strict):
+    role: Literal["umpire", "staff", "spectator"]
+    side: Id | None = None
+
+
+class NewCampaign(Strict):
+    name: Name
+    ruleset: Id
+    scenario: dict[str, JsonValue]
+    seats: Annotated[dict[Id, ExtraSeat], Field(max_length=100)] = Field(
+        {}, description="Seats besides the ruleset's own, such as an umpire who also plays."
+    )
+    dice_seed: Name | None = Field(
+        None, description="Makes server dice repeatable, for simulations. The first event says so."
+    )
+
+
+def first_event(
+    ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes
+) -> CampaignCreated:
+    scenario = parse(ruleset.scenario_type, to_json(request.scenario), within="scenario")
+    own = {seat.name: seat for seat in ruleset.seats(ruleset.initial(scenario))}
+    sides = sorted({seat.side for seat in own.values() if seat.side})
+    faults = []
+    for name, extra in request.seats.items():
+        if name in own:
+            faults.append(Fault(field=f"seats.{name}", message="the ruleset already has this seat"))
+        if extra.side not in sides and (extra.side or extra.role == "staff"):
+            faults.append(Fault(field=f"seats.{name}.side", message=f"should be {listed(sides, 'or')}"))
+    if faults:
+        raise Malformed(faults)
+    extras = (
+        Seat(name=name, role=Role(extra.role), side=extra.side) for name, extra in request.seats.items()
+    )
+    return CampaignCreated(
+        id=campaign,
+        name=request.name,
+        ruleset=ruleset.name,
+        scenario=scenario.model_dump(mode="json"),
+        seats=(*own.values(), *extras),
+        public_key=public_key_of(signing_key),
+        seed_hash=sha256(seed).hexdigest(),
+        seed_chosen=request.dice_seed is not None,
+    )

@@ -1,0 +1,67 @@
+"""A campaign's first and last events, and the seats in between."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from pydantic import Field, JsonValue
+from pydantic_core import to_json
+
+from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Clock, ClockStatus, Moment
+from rules.dice import Dice
+from rules.ruleset import Events, G, Ruleset
+from rules.seats import Seat
+
+
+class CampaignCreated(CampaignEvent):
+    """Everything that a replay or a verifier needs, with every default written out."""
+
+    tag = "campaign_created"
+    log_format: Literal[1] = 1
+    id: str
+    name: str
+    ruleset: str
+    scenario: dict[str, JsonValue]
+    seats: tuple[Seat, ...]
+    public_key: str = Field(description="The Ed25519 key that signs checkpoints, in hex.")
+    seed_hash: str = Field(description="SHA-256 of the dice seed, which is published at the end.")
+    seed_chosen: bool = Field(description="Whether the organiser chose the seed, and so knows the dice.")
+
+    def opening_state(self, ruleset: Ruleset[G], at: datetime) -> CampaignState[G]:
+        scenario = ruleset.scenario_type.model_validate_json(to_json(self.scenario))
+        return CampaignState(
+            id=self.id,
+            name=self.name,
+            game=ruleset.initial(scenario),
+            clock=Clock(scenario.hour_seconds),
+            seats={seat.name: seat for seat in self.seats},
+            recorded_at=at,
+        )
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        remark = ", with dice from a seed that the organiser chose" if self.seed_chosen else ""
+        return f"The campaign {self.name} is set up{remark}."
+
+
+class CampaignEnded(CampaignEvent):
+    tag = "campaign_ended"
+    seed: str = Field(description="The dice seed, in hex.")
+
+    def evolve(self, state: CampaignState[Any]) -> None:
+        state.clock.stop(ClockStatus.ENDED)
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return "The campaign ends: every secret is open, and the dice seed is published."
+
+
+class EndCampaign(CampaignAction):
+    """End play for good, and open every secret."""
+
+    tag = "end_campaign"
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        yield CampaignEnded(seed=state.seed.hex())
+
+    @classmethod
+    def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
+        yield cls()

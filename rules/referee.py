@@ -1,0 +1,110 @@
+"""Turns an action, and all that it sets off, into entries for the log."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import chain
+from typing import Any
+
+from rules import clock
+from rules.campaign import CampaignState, Moment
+from rules.chain import Entry, digest_of, link
+from rules.codec import write_body
+from rules.decisions import Outcome, acting_seat, decide
+from rules.dice import Dice
+from rules.lifecycle import CampaignCreated
+from rules.records import Input, Opened, Record
+from rules.replay import apply
+from rules.ruleset import Action, Ruleset
+from rules.seats import EVERYONE, SYSTEM, Seat
+from rules.submissions import Submission
+
+# A ruleset whose `due` never runs dry is faulty. Failing beats holding the campaign's lock for ever.
+LONGEST_CASCADE = 1000
+
+
+@dataclass
+class Referee:
+    """One transaction's work on a state of its own. A refusal leaves the state and the entries untouched."""
+
+    ruleset: Ruleset[Any]
+    state: CampaignState[Any]
+    seed: bytes
+    now: datetime
+    salt: Callable[[], str]
+    logged: Callable[[int, int], Iterable[Entry]]  # Earlier entries, from one sequence number to another.
+    written: list[tuple[Entry, Record]] = field(default_factory=list)
+
+    def create(self, created: CampaignCreated) -> None:
+        self._write(Outcome(created), "setup")
+        self._run_due()
+
+    def submit(self, sender: Seat, submission: Submission) -> None:
+        self._run(submission, sender)
+        self._run_due()
+
+    def ring(self, hour: int) -> None:
+        self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=hour)))
+
+    def _run(self, submission: Submission, sender: Seat) -> None:
+        seat = acting_seat(self.state, sender, submission)
+        dice = Dice(self.seed, self.state.ledger, submission.dice)
+        outcomes = decide(Moment(self.state, self.now, self.seed), submission.action, seat, dice)
+        for number, outcome in enumerate(outcomes):
+            self._write(outcome, submission.id, sender, seat, None if number else submission.as_input())
+        for outcome in outcomes:
+            if isinstance(outcome.event, clock.BellRang):
+                for tick in self.ruleset.ticks(outcome.event.hour):
+                    self._run(self._by_system(tick), SYSTEM)
+
+    def _run_due(self) -> None:
+        for _ in range(LONGEST_CASCADE):
+            action = next(chain(clock.due(self.state), self.ruleset.due(self.state.game)), None)
+            if action is None or self.state.ended:
+                return
+            self._run(self._by_system(action), SYSTEM)
+        raise RuntimeError(f"{self.ruleset.name} never runs out of system actions.")
+
+    def _by_system(self, action: Action[Any]) -> Submission:
+        """Its ID is not a UUID, so no client can take it."""
+        return Submission(f"{action.tag}-{self.state.seq + 1}", action)
+
+    def _write(
+        self,
+        outcome: Outcome,
+        action: str,
+        sender: Seat = SYSTEM,
+        seat: Seat = SYSTEM,
+        asked: Input | None = None,
+    ) -> None:
+        state, event, seq = self.state, outcome.event, self.state.seq + 1
+        record = Record(
+            type=event.tag,
+            version=event.version,
+            data=event,
+            action=action,
+            recorded_at=self.now,
+            dice=outcome.dice,
+            draws=outcome.draws,
+            seal=event.seal(),
+            audience=event.audience(),
+            seat=None if sender is SYSTEM else sender.name,
+            on_behalf_of=None if seat is sender else seat.name,
+            hour=getattr(event, "hour", state.game.hour),
+            text="",
+            rules=event.cites(),
+            subjects=event.subjects(),
+            input=asked,
+            opened=tuple(self._open(state.seals[seal]) for seal in event.opens() if seal in state.seals),
+        )
+        apply(state, record, seq)
+        record.text = event.describe(state if event.of_campaign else state.game)
+        body = write_body(record, self.salt())
+        state.hash = link(state.hash, seq, record.audience == EVERYONE, digest_of(body))
+        state.seq, state.recorded_at = seq, self.now
+        self.written.append((Entry(seq, record.audience, body, state.hash), record))
+
+    def _open(self, seq: int) -> Opened:
+        fresh = [entry for entry, _ in self.written if entry.seq == seq]
+        (entry,) = fresh or self.logged(seq, seq)
+        return Opened(seq=seq, body=entry.body)

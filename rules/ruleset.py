@@ -1,0 +1,171 @@
+"""What a ruleset fills in. docs/architecture.md walks through it."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from types import ModuleType
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import Field
+
+from rules.bots import Hall
+from rules.dice import Dice
+from rules.seats import EVERYONE, Audience, Role, Seat
+from rules.values import Frozen, Strict
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+class Settings(Strict):
+    """House rules of every campaign. A ruleset adds its own."""
+
+    entered_dice: Literal["anyone", "umpires", "nobody"] = Field(
+        "anyone", description="Who may enter real dice in place of the server's."
+    )
+    hold_after_seconds: Annotated[int, Field(ge=1, le=86_400)] = Field(
+        600, description="A bell later than this does not ring: the clock holds and asks the umpire."
+    )
+
+
+class Scenario(Strict):
+    hour_seconds: Annotated[int, Field(ge=1, le=31_536_000)] = 3600
+
+
+@dataclass(kw_only=True, slots=True)
+class Game:
+    """The part of a ruleset's state that it shares with the clock."""
+
+    settings: Settings
+    hour: int = 0  # Kept by the clock; 0 before the start.
+    night: bool = False  # Set by the ruleset to stop the bells, and cleared to start a fresh hour.
+
+
+class GameView(Frozen):
+    """What one seat may see of the game."""
+
+
+class Event(Frozen, Generic[S]):
+    """A recorded outcome. Its meaning never changes: add a version, and `upcast` the old one."""
+
+    tag: ClassVar[str]
+    version: ClassVar[int] = 1
+    rules: ClassVar[tuple[str, ...]] = ()
+    of_campaign: ClassVar[bool] = False
+
+    def evolve(self, state: S) -> None:
+        """Apply the outcome. Never refuses, rolls or reads a clock."""
+
+    def describe(self, state: S) -> str:
+        """One plain sentence, fit for the event's whole audience. `state` is there for names."""
+        raise NotImplementedError
+
+    def audience(self) -> Audience:
+        return EVERYONE
+
+    def cites(self) -> tuple[str, ...]:
+        return self.rules
+
+    def subjects(self) -> tuple[str, ...]:
+        """What it is about, as paths into the view, such as `battlegroups.brigade-nord`."""
+        return ()
+
+    def seal(self) -> str | None:
+        """The name under which a later event may open this secret one. The latest of a name counts."""
+        return None
+
+    def opens(self) -> tuple[str, ...]:
+        return ()
+
+    def upcast(self) -> "Event[S]":
+        """The same outcome in the next version of this event, once there is one."""
+        return self
+
+
+Events = Iterator[Event[Any]]
+
+
+class Action(Strict, Generic[S]):
+    """Something that a seat, or the system, asks to do."""
+
+    tag: ClassVar[str]
+    roles: ClassVar[tuple[Role, ...]] = ()  # Besides umpires.
+    system: ClassVar[bool] = False  # No seat can send it.
+    editable: ClassVar[tuple[str, ...]] = ()  # Fields that `candidates` only gives an example of.
+    of_campaign: ClassVar[bool] = False
+
+    def decide(self, state: S, seat: Seat, dice: Dice) -> Events:
+        """Yield at least one event, or raise Refused. Never changes `state`.
+
+        The action's input is logged with its first event, so a secret action yields a secret event first.
+        """
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, state: S, seat: Seat) -> Iterable[Self]:
+        """What the seat might send. Those that `decide` accepts become its allowed actions."""
+        return ()
+
+
+class Rule(Frozen):
+    id: str
+    text: str
+    source: str
+    ours: str | None = Field(None, description="Our own reading, where the source is silent.")
+
+
+def read_rules(toml: str) -> list[Rule]:
+    """A rule sheet: one `source`, then a table with `text` and perhaps `ours` for each rule ID."""
+    sheet = tomllib.loads(toml)
+    source = sheet.pop("source")
+    return [Rule(id=rule, source=source, **parts) for rule, parts in sheet.items()]
+
+
+G = TypeVar("G", bound=Game)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ruleset(Generic[G]):
+    name: str
+    title: str
+    rules: Sequence[Rule]
+    topics: Sequence[ModuleType]  # The modules that define its actions and events.
+    scenario_type: type[Scenario]
+    state_type: type[G]
+    view_type: type[GameView]
+    sample: Scenario
+    initial: Callable[[Any], G]
+    seats: Callable[[G], Iterable[Seat]]
+    view: Callable[[G, Seat], GameView]
+    ticks: Callable[[int], Iterable[Action[G]]]  # What the bell fires, given the hour that it ends.
+    due: Callable[[G], Iterable[Action[G]]]  # System actions that should happen now.
+    check: Callable[[G], Iterable[str]]  # The invariants that are broken.
+    bots: Callable[[Hall, Random], None]
+
+    @cached_property
+    def actions(self) -> list[type[Action[G]]]:
+        return defined_in(self.topics, Action)
+
+    @cached_property
+    def events(self) -> list[type[Event[G]]]:
+        return defined_in(self.topics, Event)
+
+    def sample_campaign(self) -> dict[str, Any]:
+        """The sample scenario, as a body for creating a campaign."""
+        scenario = self.sample.model_dump(mode="json", exclude_unset=True)
+        return {"name": self.title, "ruleset": self.name, "scenario": scenario}
+
+
+def defined_in(topics: Iterable[ModuleType], base: type[T]) -> list[type[T]]:
+    """The tagged subclasses of `base` that these modules define, in the order of their source."""
+    return [
+        found
+        for topic in topics
+        for found in vars(topic).values()
+        if isinstance(found, type)
+        and issubclass(found, base)
+        and found.__module__ == topic.__name__
+        and hasattr(found, "tag")
+    ]

@@ -1,0 +1,53 @@
+"""An action as a client sends it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, StringConstraints
+from pydantic_core import to_json
+
+from rules.codec import codec_for
+from rules.malformed import Malformed, parse
+from rules.records import Input
+from rules.ruleset import Action, Ruleset
+from rules.values import Face, Id, Strict
+
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+
+Instant = Annotated[
+    AwareDatetime, Field(ge=_EARLIEST, lt=_LATEST), AfterValidator(lambda t: t.astimezone(UTC))
+]
+
+
+class ActionRequest(Strict):
+    id: UUID = Field(description="Chosen by the client. Sending the same action again is safe.")
+    type: Annotated[str, StringConstraints(max_length=64, pattern=r"^[a-z_]+$")]
+    data: dict[str, JsonValue] = {}
+    dice: Annotated[tuple[Face, ...], Field(max_length=100)] | None = Field(
+        None, description="Real dice, in the order that the rule rolls them."
+    )
+    on_behalf_of: Id | None = Field(None, description="For umpires: the seat to act for.")
+    occurred_at: Instant | None = Field(None, description="The client's own time, kept as evidence.")
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: str
+    action: Action[Any]
+    dice: tuple[int, ...] = ()
+    on_behalf_of: str | None = None
+    occurred_at: datetime | None = None
+
+    def as_input(self) -> Input:
+        data = self.action.model_dump(mode="json", exclude_none=True)
+        return Input(type=self.action.tag, data=data, dice=self.dice, occurred_at=self.occurred_at)
+
+
+def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission:
+    kind = codec_for(ruleset).actions.get(request.type)
+    if kind is None or kind.system:
+        raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
+    action = parse(kind, to_json(request.data), within="data")
+    return Submission(str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at)

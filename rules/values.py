@@ -1,0 +1,33 @@
+"""The bounded values that actions, scenarios and events are made of."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+
+class Frozen(BaseModel):
+    """A value that the program made itself."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Strict(Frozen):
+    """A value that a user sent: nothing is coerced, and no field is ignored."""
+
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
+LINE_PATTERN = r"^[^\x00-\x1f\x7f-\x9f]*$"
+PROSE_PATTERN = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
+
+Id = Annotated[str, StringConstraints(max_length=64, pattern=ID_PATTERN)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=LINE_PATTERN)
+]
+Prose = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=PROSE_PATTERN)
+]
+Hour = Annotated[int, Field(ge=1, le=100_000_000)]
+Count = Annotated[int, Field(ge=0, le=1000)]
+Face = Annotated[int, Field(ge=1, le=6)]

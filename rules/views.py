@@ -1,0 +1,71 @@
+"""The only two ways out for anything secret: a seat's view of the state, and its view of an entry."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field, SerializeAsAny
+
+from rules.campaign import CampaignState, ClockStatus
+from rules.chain import Entry, digest_of
+from rules.codec import codec_for
+from rules.offers import AllowedAction, allowed_actions
+from rules.records import FaceDown, ShownEvent
+from rules.ruleset import GameView, Ruleset
+from rules.seats import SYSTEM, Seat
+from rules.values import Frozen
+
+
+class ClockView(Frozen):
+    status: ClockStatus
+    hour: int = Field(description="0 before the start.")
+    hour_seconds: int
+    next_bell_at: datetime | None = Field(description="While running.")
+    seconds_left: float | None = Field(description="While paused or held.")
+
+
+class SeatView(Frozen):
+    seq: int
+    hash: str
+    name: str
+    ruleset: str
+    seat: Seat
+    clock: ClockView
+    game: SerializeAsAny[GameView]
+    allowed_actions: list[AllowedAction] = Field(description="Empty in a state of the past.")
+
+
+def eyes_of(seat: Seat, ended: bool) -> Seat:
+    """Whose eyes a seat reads with: the end of the campaign opens everything."""
+    return SYSTEM if ended else seat
+
+
+def view_state(
+    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool, present: bool = True
+) -> SeatView:
+    clock = state.clock
+    return SeatView(
+        seq=state.seq,
+        hash=state.hash,
+        name=state.name,
+        ruleset=ruleset.name,
+        seat=seat,
+        clock=ClockView(
+            status=clock.status,
+            hour=state.game.hour,
+            hour_seconds=clock.hour_seconds,
+            next_bell_at=clock.next_bell_at,
+            seconds_left=clock.seconds_left,
+        ),
+        game=ruleset.view(state.game, eyes_of(seat, ended)),
+        allowed_actions=allowed_actions(ruleset, state, seat) if present else [],
+    )
+
+
+def view_entry(ruleset: Ruleset[Any], entry: Entry, eyes: Seat) -> ShownEvent | FaceDown:
+    if eyes.sees(entry.audience):
+        return codec_for(ruleset).read_event(entry)
+    return face_down(entry)
+
+
+def face_down(entry: Entry) -> FaceDown:
+    return FaceDown(seq=entry.seq, digest=digest_of(entry.body), hash=entry.hash)

@@ -1,0 +1,97 @@
+import os
+from uuid import uuid4
+
+import pytest
+from django.conf import settings
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import ORGANISER, Time  # noqa: E402
+from tests.support.memory import Game  # noqa: E402
+from tests.support.processes import Deployment  # noqa: E402
+
+hypothesis_settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture
+def game():
+    """The Arctic Strike sample in its first hour, with no database."""
+    return Game().start()
+
+
+@pytest.fixture(scope="session")
+def database(tmp_path_factory, django_db_blocker):
+    """One database for the session, with real commits.
+
+    History cannot be flushed between tests, so each test makes campaigns of its own.
+    """
+    from django.db import connection
+
+    sqlite = connection.vendor == "sqlite"
+    name = str(tmp_path_factory.mktemp("data") / "test.sqlite3") if sqlite else f"test_{uuid4().hex}"
+    connection.settings_dict["TEST"]["NAME"] = name
+    settings.ORGANISER_TOKEN = ORGANISER
+    settings.REDIS_PREFIX = f"{name}:"
+    with django_db_blocker.unblock():
+        original = connection.settings_dict["NAME"]
+        connection.creation.create_test_db(verbosity=0, serialize=False)
+        yield connection
+        connection.creation.destroy_test_db(original, verbosity=0)
+
+
+@pytest.fixture
+def http(database):
+    """The API in this process, on the session's database."""
+    import httpx
+    from django.core.wsgi import get_wsgi_application
+
+    transport = httpx.WSGITransport(app=get_wsgi_application())
+    with httpx.Client(transport=transport, base_url="http://testserver/api/v1/") as client:
+        yield client
+
+
+@pytest.fixture
+def campaign(http):
+    from tests.support.remote import Campaign
+
+    return Campaign(http)
+
+
+@pytest.fixture
+def wall_clock(monkeypatch):
+    """Time stands still for the code in this process, until the test moves it."""
+    time = Time()
+    monkeypatch.setattr("django.utils.timezone.now", lambda: time.now)
+    return time
+
+
+@pytest.fixture(params=["laptop", "server"])
+def deployment(request, tmp_path):
+    """Real processes, not yet started."""
+    if request.param == "server" and not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
+        pytest.skip("the server deployment needs DATABASE_URL and REDIS_URL")
+    with Deployment(request.param, tmp_path) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def laptop(tmp_path):
+    with Deployment("laptop", tmp_path) as deployment:
+        yield deployment

@@ -1,0 +1,41 @@
+"""What the engine asks of any ruleset."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from rules.codec import codec_for
+from rules.registry import installed
+from rules.replay import replay
+from tests.support import CHECKOUT
+from tests.support.memory import Game
+from tests.support.random_play import busy_seats, random_move, seats_of
+
+pytestmark = pytest.mark.parametrize("ruleset", installed())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset, seed):
+    game, random = Game(ruleset, dice_seed=str(seed)), Random(seed)
+    seats = seats_of(game) if seed % 2 else busy_seats(seats_of(game))
+    known = {rule.id for rule in game.ruleset.rules}
+    for _ in range(400):
+        for event in game.act(*random_move(game, random, seats)):
+            assert event.text.endswith(".")
+            assert set(event.rules) <= known
+        assert list(game.ruleset.check(game.campaign.game)) == []
+    assert replay(game.ruleset, game.log) == game.campaign
+
+
+def test_no_two_actions_or_event_versions_share_a_name(ruleset):
+    codec = codec_for(installed()[ruleset])
+    assert max(Counter((event.tag, event.version) for event in codec.events).values()) == 1
+    assert all(codec.actions[action.tag] is action for action in installed()[ruleset].actions)
+
+
+def test_a_test_names_every_rule(ruleset):
+    folder = CHECKOUT / "tests" / "rules" / ruleset.replace("-", "_")
+    named = set(re.findall(r"[A-Z]+-\d+", "".join(path.read_text() for path in folder.glob("*.py"))))
+    assert {rule.id for rule in installed()[ruleset].rules} <= named

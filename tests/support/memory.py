@@ -1,0 +1,89 @@
+"""A campaign played on the real engine, with its log in a list."""
+
+import json
+from hashlib import sha256
+from uuid import UUID
+
+import pytest
+
+from rules.codec import codec_for
+from rules.founding import NewCampaign, first_event
+from rules.malformed import parse
+from rules.referee import Referee
+from rules.refusals import Refused
+from rules.registry import installed
+from rules.submissions import ActionRequest, read_submission
+from rules.views import view_state
+from tests.support import Time, new_campaign
+
+SIGNING_KEY = bytes(range(32))
+
+
+class Game:
+    def __init__(self, ruleset="arctic-strike", **setup):
+        self.ruleset = installed()[ruleset]
+        self.time, self.log, self.sent = Time(), [], 0
+        request = parse(NewCampaign, json.dumps(new_campaign(ruleset, **setup)))
+        self.seed = sha256(request.dice_seed.encode()).digest()
+        created = first_event(self.ruleset, request, "campaign", self.seed, SIGNING_KEY)
+        self.campaign = created.opening_state(self.ruleset, self.time.now)
+        self._referee(lambda referee: referee.create(created))
+
+    def act(self, seat, action, data=None, dice=(), on_behalf_of=None, **fields):
+        """The events that come of it. The action's ID is left in `last_action`."""
+        self.sent += 1
+        self.last_action = str(UUID(int=self.sent))
+        request = {"id": self.last_action, "type": action, "data": {**(data or {}), **fields}}
+        request |= {"dice": list(dice), "on_behalf_of": on_behalf_of}
+        submission = read_submission(self.ruleset, parse(ActionRequest, json.dumps(request)))
+        return self._referee(lambda referee: referee.submit(self.campaign.seats[seat], submission))
+
+    def refusal(self, *args, **fields):
+        """The action must be refused, and change nothing."""
+        before = self.snapshot()
+        with pytest.raises(Refused) as caught:
+            self.act(*args, **fields)
+        assert self.snapshot() == before
+        return caught.value
+
+    def start(self):
+        self.act("umpire", "start_clock")
+        return self
+
+    def bell(self):
+        return self.act("umpire", "ring_bell", hour=self.hour)
+
+    def timer(self, hour=None):
+        return self._referee(lambda referee: referee.ring(hour or self.hour))
+
+    @property
+    def hour(self):
+        return self.campaign.game.hour
+
+    def state(self, seat="umpire"):
+        view = view_state(self.ruleset, self.campaign, self.campaign.seats[seat], ended=self.campaign.ended)
+        return view.model_dump(mode="json")
+
+    def view(self, seat="umpire"):
+        return self.ruleset.view(self.campaign.game, self.campaign.seats[seat]).model_dump(mode="json")
+
+    def events(self, type=None):
+        events = map(codec_for(self.ruleset).read_event, self.log)
+        return [event for event in events if type in (None, event.type)]
+
+    def snapshot(self):
+        return codec_for(self.ruleset).snapshots.dump_python(self.campaign)
+
+    def _referee(self, work):
+        referee = Referee(
+            ruleset=self.ruleset,
+            state=self.campaign,
+            seed=self.seed,
+            now=self.time.now,
+            salt=lambda: "salt",
+            logged=lambda first, last: self.log[first - 1 : last],
+        )
+        work(referee)
+        self.campaign = referee.state
+        self.log += [entry for entry, _ in referee.written]
+        return [record for _, record in referee.written]

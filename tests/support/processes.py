@@ -1,0 +1,107 @@
+"""Watchkeeper as real processes on loopback: a laptop, or the very commands of docker-compose.yml."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import httpx
+import psycopg
+import yaml
+
+from tests.support import CHECKOUT, ORGANISER, eventually
+
+COMPOSE = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Deployment:
+    def __init__(self, kind, folder, programs=Path(sys.executable).parent):
+        self.kind, self.folder, self.programs, self.port = kind, folder, programs, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False)
+        self.running = {}
+        ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PYTHONPATH")
+        self.env = {name: value for name, value in os.environ.items() if name not in ours}
+        self.env |= {"WATCHKEEPER_ORGANISER_TOKEN": ORGANISER, "WATCHKEEPER_DATA": str(folder / "data")}
+
+    def __enter__(self):
+        if self.kind == "server":
+            self.database = f"test_{uuid4().hex}"
+            self._administer(f"CREATE DATABASE {self.database}")
+            url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{self.database}")
+            self.env |= {"DATABASE_URL": url.geturl(), "REDIS_URL": os.environ["REDIS_URL"]}
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.http.close()
+        if self.kind == "server":
+            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def start(self, *serve_options):
+        if self.kind == "laptop":
+            self.spawn("api", ["watchkeeper", "serve", "--port", str(self.port), *serve_options])
+        else:
+            self.spawn("api", [*self.on_loopback(COMPOSE["api"]["command"]), *serve_options])
+        eventually(self.health)
+        if self.kind == "server":
+            for service in ("worker", "beat"):
+                self.spawn(service, COMPOSE[service]["command"])
+        return self
+
+    def on_loopback(self, command):
+        """A container's command, with only its addresses changed."""
+        local = {"0.0.0.0": "127.0.0.1", "8000": str(self.port)}
+        return [self.url if word.startswith("http://") else local.get(word, word) for word in command]
+
+    def spawn(self, name, command):
+        with (self.folder / f"{name}.log").open("a") as log:
+            self.running[name] = subprocess.Popen(
+                self._program(command), env=self.env, cwd=self.folder, stdout=log, stderr=log
+            )
+
+    def run(self, *command, **env):
+        return subprocess.run(
+            self._program(command),
+            env=self.env | env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+
+    def output(self, name="api"):
+        return (self.folder / f"{name}.log").read_text()
+
+    def health(self):
+        assert self.running["api"].poll() is None, self.output()
+        try:
+            return self.http.get("health").json()
+        except httpx.TransportError:
+            return None
+
+    def interrupt(self, name="api", by=signal.SIGINT):
+        process = self.running[name]
+        process.send_signal(by)
+        return process.wait(30)
+
+    def kill(self):
+        for process in self.running.values():
+            process.kill()
+            process.wait()
+
+    def _program(self, command):
+        return [self.programs / command[0], *map(str, command[1:])]
+
+    def _administer(self, statement):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute(statement)

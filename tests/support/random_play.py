@@ -1,0 +1,31 @@
+"""Plays any ruleset by picking from what each seat is allowed."""
+
+
+def random_move(game, random, seats, avoid=("end_campaign",)):
+    """A seat, an action and its data. Some seat must have one: a game never runs into a dead end."""
+    for seat in random.sample(sorted(seats), len(seats)):
+        allowed = [each for each in game.state(seat)["allowed_actions"] if each["type"] not in avoid]
+        if allowed:
+            action = random.choice(allowed)
+            return seat, action["type"], vary(random, action, random.choice(action["choices"]))
+    raise AssertionError("no seat can do anything")
+
+
+def vary(random, action, choice):
+    """Share out differently any editable field that spreads a total."""
+    data = dict(choice)
+    for field in action["editable"]:
+        spread = data.get(field)
+        if isinstance(spread, dict) and spread and all(type(n) is int for n in spread.values()):
+            picks = random.choices(list(spread), k=sum(spread.values()))
+            data[field] = {key: picks.count(key) for key in spread}
+    return data
+
+
+def busy_seats(seats):
+    """One seat of each role and side, so that a few battlegroups see a lot of play."""
+    return list({(seat["role"], seat["side"]): name for name, seat in reversed(seats.items())}.values())
+
+
+def seats_of(game):
+    return {name: seat.model_dump() for name, seat in game.campaign.seats.items()}
