@@ -1,0 +1,1 @@
+"""Campaigns as they are stored: the log and its one writer, seats, snapshots and the timer."""

@@ -1,0 +1,28 @@
+"""Reads the log."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from campaigns.models import Campaign
+from rules.chain import Entry
+
+BATCH = 2000
+
+
+def between(campaign: Campaign, first: int, last: int) -> Iterator[Entry]:
+    """A batch at a time, so that memory stays flat and no cursor is held open for a slow reader."""
+    for start in range(first, last + 1, BATCH):
+        batch = campaign.entries.filter(seq__range=(start, min(last, start + BATCH - 1))).order_by("seq")
+        yield from map(Entry._make, batch.values_list("seq", "audience", "body", "hash"))
+
+
+def hash_at(campaign: Campaign, seq: int) -> str | None:
+    if seq == campaign.seq:
+        return campaign.hash
+    return campaign.entries.filter(seq=seq).values_list("hash", flat=True).first()
+
+
+def last_by(campaign: Campaign, time: datetime) -> int | None:
+    recorded = campaign.entries.filter(recorded_at__lte=time).order_by("-recorded_at", "-seq")
+    seq = recorded.values_list("seq", flat=True).first()
+    return seq and min(seq, campaign.seq)

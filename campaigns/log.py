@@ -1,0 +1,127 @@
+"""The only writer of history. Each function is one transaction, under the campaign's lock."""
+
+import json
+import secrets
+from functools import partial
+from hashlib import sha256
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaigns import entries, models, seating, snapshots
+from campaigns.models import Campaign
+from campaigns.receipts import IdReused, Receipt
+from campaigns.states import state_at
+from rules import registry
+from rules.campaign import CampaignState
+from rules.codec import codec_for
+from rules.founding import NewCampaign, first_event
+from rules.malformed import Malformed
+from rules.prose import listed
+from rules.referee import Referee
+from rules.refusals import Refused
+from rules.submissions import ActionRequest, read_submission
+
+
+@transaction.atomic
+def create(request: NewCampaign) -> Campaign:
+    ruleset = registry.installed().get(request.ruleset)
+    if ruleset is None:
+        raise Malformed.at("ruleset", f"should be {listed(registry.installed(), 'or')}")
+    seed = sha256(request.dice_seed.encode()).digest() if request.dice_seed else secrets.token_bytes(32)
+    campaign_id, signing_key = uuid4(), secrets.token_bytes(32)
+    created = first_event(ruleset, request, str(campaign_id), seed, signing_key)
+    campaign = Campaign.objects.create(
+        id=campaign_id,
+        name=request.name,
+        ruleset_name=ruleset.name,
+        created_at=timezone.now(),
+        dice_seed=seed.hex(),
+        signing_key=signing_key.hex(),
+    )
+    referee = _referee(campaign, created.opening_state(ruleset, campaign.created_at))
+    referee.create(created)
+    _append(campaign, referee)
+    seating.lay(campaign, created.seats)
+    return campaign
+
+
+def submit(seat: models.Seat, request: ActionRequest) -> str:
+    """The action's receipt as JSON: the same text, however often the action is sent."""
+    submission = read_submission(seat.campaign.ruleset, request)
+    asked = json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
+    with transaction.atomic():
+        campaign = _lock(seat.campaign_id)
+        if known := campaign.receipts.filter(action=request.id).values_list("seat_id", "request", "body"):
+            owner, first_asked, body = known[0]
+            if (owner, first_asked) != (seat.pk, asked):
+                raise IdReused
+            return body
+        referee, sender = _referee(campaign, state_at(campaign, campaign.seq)), seat.at_table
+        try:
+            referee.submit(sender, submission)
+        except Refused as refused:
+            answer: dict[str, Any] = {"status": "refused", "events": [], **vars(refused)}
+        else:
+            _append(campaign, referee)
+            read = codec_for(campaign.ruleset).read_event
+            events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
+            answer = {"status": "accepted", "events": events}
+        receipt = Receipt(
+            id=submission.id, checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer
+        )
+        return campaign.receipts.create(
+            action=request.id,
+            seat=seat,
+            accepted=receipt.status == "accepted",
+            request=asked,
+            body=receipt.model_dump_json(),
+            recorded_at=referee.now,
+        ).body
+
+
+@transaction.atomic
+def ring(campaign_id: UUID, hour: int) -> None:
+    """Ring the timer's bell, with its ticks, if it is still due. A bell that is not leaves no trace."""
+    campaign = _lock(campaign_id)
+    referee = _referee(campaign, state_at(campaign, campaign.seq))
+    try:
+        referee.ring(hour)
+    except Refused as refused:
+        if refused.code not in ("not_due", "campaign_ended"):
+            raise
+    else:
+        _append(campaign, referee)
+
+
+def _lock(campaign_id: UUID) -> Campaign:
+    # SQLite has no row locks, but there every transaction begins by taking the write lock.
+    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def _referee(campaign: Campaign, state: CampaignState[Any]) -> Referee:
+    return Referee(
+        ruleset=campaign.ruleset,
+        state=state,
+        seed=bytes.fromhex(campaign.dice_seed),
+        now=timezone.now(),
+        salt=partial(secrets.token_hex, 16),
+        logged=partial(entries.between, campaign),
+    )
+
+
+def _append(campaign: Campaign, referee: Referee) -> None:
+    models.Entry.objects.bulk_create(
+        models.Entry(
+            campaign=campaign, action=record.action, recorded_at=record.recorded_at, **entry._asdict()
+        )
+        for entry, record in referee.written
+    )
+    state, before = referee.state, campaign.seq
+    campaign.seq, campaign.hash, campaign.hour = state.seq, state.hash, state.game.hour
+    campaign.next_bell_at, campaign.ended = state.clock.next_bell_at, state.ended
+    campaign.save(update_fields=["seq", "hash", "hour", "next_bell_at", "ended"])
+    # Safe before the commit: a state whose hash never reaches the log is never used.
+    snapshots.keep(campaign, state, store=state.seq // snapshots.EVERY > before // snapshots.EVERY)

@@ -1,0 +1,130 @@
+"""Storage only. The rules live in `rules`, and `campaigns.log` is the one writer of history."""
+
+from typing import Any
+
+from django.db import models
+
+from rules import registry, seats
+from rules.chain import Checkpoint, sign
+from rules.ruleset import Ruleset
+
+
+class Campaign(models.Model):
+    """The row that writers lock, the two secrets kept outside the log, and a summary of the log's head."""
+
+    id = models.UUIDField(primary_key=True)
+    name = models.TextField()
+    ruleset_name = models.TextField()
+    created_at = models.DateTimeField()
+    dice_seed = models.CharField(max_length=64)
+    signing_key = models.CharField(max_length=64)
+
+    seq = models.BigIntegerField(default=0)
+    hash = models.CharField(max_length=64)
+    hour = models.IntegerField(default=0)
+    next_bell_at = models.DateTimeField(null=True, db_index=True)
+    ended = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def ruleset(self) -> Ruleset[Any]:
+        return registry.installed()[self.ruleset_name]
+
+    def checkpoint(self, seq: int, chain_hash: str) -> Checkpoint:
+        return sign(bytes.fromhex(self.signing_key), str(self.id), seq, chain_hash)
+
+
+class Entry(models.Model):
+    """One event. The columns after `hash` repeat parts of the body, so that they can be searched."""
+
+    pk = models.CompositePrimaryKey("campaign_id", "seq")
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="entries", db_index=False)
+    seq = models.BigIntegerField()
+    audience = models.TextField()
+    body = models.TextField()  # Not jsonb, which would rewrite the hashed bytes.
+    hash = models.CharField(max_length=64)
+    action = models.TextField()
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "action"], name="entry_by_action"),
+            models.Index(fields=["campaign", "recorded_at", "seq"], name="entry_by_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"entry {self.seq}"
+
+
+class Receipt(models.Model):
+    """The answer that a seat got, kept so that the same action always gets the same answer."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="receipts", db_index=False)
+    action = models.UUIDField()
+    seat = models.ForeignKey("Seat", models.PROTECT, related_name="+", db_index=False)
+    accepted = models.BooleanField()
+    request = models.TextField()
+    body = models.TextField()
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "action"], name="one_receipt_per_action")]
+        indexes = [
+            models.Index(fields=["campaign", "id"], name="refusals", condition=models.Q(accepted=False))
+        ]
+
+    def __str__(self) -> str:
+        return f"receipt {self.action}"
+
+
+class Seat(models.Model):
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="seats", db_index=False)
+    name = models.TextField()
+    role = models.TextField()
+    side = models.TextField(blank=True)
+    issue = models.IntegerField(default=0)  # Goes into the join code, so that a new one can be made.
+    code_digest = models.CharField(max_length=64, unique=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_seat_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def at_table(self) -> seats.Seat:
+        """The seat as the rules know it."""
+        return seats.Seat(name=self.name, role=seats.Role(self.role), side=self.side or None)
+
+
+class Token(models.Model):
+    digest = models.CharField(max_length=64, primary_key=True)
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="tokens")
+
+    def __str__(self) -> str:
+        return f"a token of {self.seat}"
+
+
+class Snapshot(models.Model):
+    """The state as it was known at one entry. Deleting snapshots changes no answer."""
+
+    pk = models.CompositePrimaryKey("campaign_id", "fingerprint", "seq")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots", db_index=False)
+    fingerprint = models.CharField(max_length=64)
+    seq = models.BigIntegerField()
+    hash = models.CharField(max_length=64)
+    state = models.TextField()
+
+    def __str__(self) -> str:
+        return f"snapshot at {self.seq}"
+
+
+class Sweep(models.Model):
+    """A single row: when a worker last looked for due bells."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"sweep at {self.at}"

@@ -1,0 +1,59 @@
+"""What a seat is told about its action."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, JsonValue, SerializeAsAny
+from pydantic_core import from_json
+
+from campaigns import models
+from rules.chain import Checkpoint
+from rules.records import ShownEvent
+from rules.seats import Role
+from rules.values import Frozen
+from rules.views import eyes_of
+
+
+class Receipt(Frozen):
+    id: str
+    status: Literal["accepted", "refused"]
+    events: list[SerializeAsAny[ShownEvent]] = Field(
+        description="The action's events and those that it set off, as far as this seat may see them."
+    )
+    checkpoint: Checkpoint
+    code: str | None = None
+    rule: str | None = None
+    detail: str | None = None
+
+
+class IdReused(Exception):
+    """The action's ID already belongs to another seat or another body."""
+
+
+class Refusal(Frozen):
+    number: int
+    seat: str
+    recorded_at: datetime
+    request: dict[str, JsonValue]
+    code: str
+    rule: str | None
+    detail: str
+
+
+def refusals(seat: models.Seat, after: int, limit: int) -> list[Refusal]:
+    """A seat sees its own refusals, and an umpire those of every seat that it speaks for."""
+    campaign, eyes = seat.campaign, eyes_of(seat.at_table, seat.campaign.ended)
+    rows = campaign.receipts.filter(accepted=False).select_related("seat").order_by("id")
+    if not eyes.neutral_umpire:
+        rows = rows.filter(seat__side=eyes.side) if eyes.role is Role.UMPIRE else rows.filter(seat=seat)
+    # Numbered within what this seat sees, so that a gap never shows that the enemy was refused.
+    return [
+        Refusal(
+            number=number,
+            seat=row.seat.name,
+            recorded_at=row.recorded_at,
+            request=from_json(row.request),
+            **from_json(row.body),
+        )
+        for number, row in enumerate(rows[after : after + limit], start=after + 1)
+    ]

@@ -1,0 +1,30 @@
+"""A real worker and beat, in threads of the server's own process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+
+from celery import beat
+from celery.worker import state
+
+from worker.celery import app
+
+
+@contextmanager
+def ticking() -> Iterator[None]:
+    app.set_default()
+    worker = app.WorkController(
+        pool_cls="solo", concurrency=1, without_gossip=True, without_heartbeat=True, without_mingle=True
+    )
+    clock = beat.Service(app, max_interval=1)
+    working = Thread(target=worker.start, name="worker", daemon=True)
+    working.start()
+    Thread(target=clock.start, name="beat", daemon=True).start()
+    try:
+        yield
+    finally:
+        state.should_stop = 0  # type: ignore[assignment]  # The exit status that its loop stops with.
+        # Beat's next sweep wakes the worker to notice. One that is stuck on its broker can be left behind,
+        # since a bell commits whole or not at all.
+        working.join(timeout=3)
+        clock.stop()
