@@ -1,0 +1,74 @@
+"""The schema's components: the routes' models, with each base widened to what the rulesets define."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, create_model
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
+
+from api.openapi import MODELS
+from rules import registry
+from rules.codec import codec_for, envelope, exactly
+from rules.founding import NewCampaign
+from rules.records import ShownEvent
+from rules.ruleset import Action, GameView, Ruleset
+from rules.submissions import ActionRequest
+
+REFERENCE = "#/components/schemas/{model}"
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    """A drf-spectacular hook. One pass over all models, so that two with one name cannot share a schema."""
+    unions = _unions()
+    members = [model for models in unions.values() for model in models]
+    _, schemas = models_json_schema(
+        [(model, "validation") for model in (*MODELS, *members)],
+        ref_template=REFERENCE,
+        schema_generator=_Untitled,
+    )
+    components = schemas["$defs"]
+    for base, models in unions.items():
+        choices = [{"$ref": REFERENCE.format(model=model.__name__)} for model in models]
+        components[base.__name__] = {"title": base.__name__, "oneOf": choices}
+    result["components"]["schemas"] = dict(sorted(components.items()))
+    return result
+
+
+def _unions() -> dict[type[BaseModel], list[type[BaseModel]]]:
+    rulesets = registry.installed().values()
+    actions = {action: None for ruleset in rulesets for action in codec_for(ruleset).actions.values()}
+    events = {event: None for ruleset in rulesets for event in _current_events(ruleset)}
+    return {
+        ActionRequest: [_request_for(action) for action in actions if not action.system],
+        ShownEvent: [envelope(ShownEvent, event, f"{event.__name__}Event") for event in events],
+        GameView: [ruleset.view_type for ruleset in rulesets],
+        NewCampaign: [_campaign_of(ruleset) for ruleset in rulesets],
+    }
+
+
+def _current_events(ruleset: Ruleset[Any]) -> Iterator[Any]:
+    by_age = sorted(codec_for(ruleset).events, key=lambda event: event.version)
+    return iter({event.tag: event for event in by_age}.values())
+
+
+def _request_for(action: type[Action[Any]]) -> type[BaseModel]:
+    return create_model(
+        f"{action.__name__}Request",
+        __base__=ActionRequest,
+        type=exactly(action.tag),
+        data=(action, ...),
+    )
+
+
+def _campaign_of(ruleset: Ruleset[Any]) -> type[BaseModel]:
+    return create_model(
+        f"New{ruleset.name.title().replace('-', '')}Campaign",
+        __base__=NewCampaign,
+        ruleset=exactly(ruleset.name),
+        scenario=(ruleset.scenario_type, ...),
+    )

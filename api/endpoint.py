@@ -1,0 +1,82 @@
+"""What every route shares: pydantic in, pydantic out, and a bearer token."""
+
+import hmac
+import json
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.http import HttpResponse
+from pydantic import BaseModel, ConfigDict, ValidationError
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from api.problems import ProblemError, not_found
+from campaigns import seating
+from campaigns.models import Seat
+from rules.malformed import Malformed, parse
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Query(BaseModel):
+    """A misspelt parameter is refused: ignoring it would answer a different question."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Endpoint(APIView):
+    """A route that needs no token."""
+
+    def body(self, model: type[M]) -> M:
+        raw = self.request.body
+        try:
+            return parse(model, raw.decode(json.detect_encoding(raw)))
+        except UnicodeDecodeError as error:
+            raise Malformed.at("body", f"byte {error.start} is not Unicode text; save it as UTF-8") from None
+
+    def query(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.request.query_params.dict())
+        except ValidationError as error:
+            raise Malformed.of(error) from None
+
+
+class SeatEndpoint(Endpoint):
+    """A route of one campaign, for its seats."""
+
+    seat: Seat
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.seat = seat_in(kwargs["campaign"], bearer(request.headers.get("Authorization", "")))
+
+
+class OrganiserEndpoint(Endpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        token = bearer(request.headers.get("Authorization", ""))
+        if not hmac.compare_digest(token.encode(), settings.ORGANISER_TOKEN.encode()):
+            if seating.by_token(token):
+                raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
+            raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
+
+
+def bearer(header: str) -> str:
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise ProblemError(401, "unauthenticated", "Send a token, as 'Authorization: Bearer TOKEN'.")
+    return token.strip()
+
+
+def seat_in(campaign: str, token: str) -> Seat:
+    seat = seating.by_token(token)
+    if seat is None:
+        raise ProblemError(401, "unauthenticated", "This token belongs to no seat.")
+    if str(seat.campaign_id) != campaign.lower():
+        raise not_found("This token has no seat in such a campaign.")
+    return seat
+
+
+def answer(body: BaseModel | str, status: int = 200) -> HttpResponse:
+    text = body if isinstance(body, str) else body.model_dump_json()
+    return HttpResponse(text, content_type="application/json", status=status)

@@ -1,0 +1,89 @@
+"""Every error is an RFC 9457 problem with a stable `code`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from pydantic import Field
+from rest_framework import exceptions
+
+from campaigns.receipts import IdReused
+from rules.chain import BrokenChain
+from rules.malformed import Fault, Malformed
+from rules.refusals import Refused
+from rules.values import Frozen
+
+CONTENT_TYPE = "application/problem+json"
+logger = logging.getLogger(__name__)
+
+
+class Problem(Frozen):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str = Field(description="Stable, for programs. `detail` is for people.")
+    detail: str
+    rule: str | None = Field(None, description="The rule that refused.")
+    errors: list[Fault] | None = Field(None, description="Each field at fault.")
+
+
+class ProblemError(Exception):
+    def __init__(self, status: int, code: str, detail: str, **more: Any) -> None:
+        super().__init__(detail)
+        self.problem = Problem(
+            title=HTTPStatus(status).phrase, status=status, code=code, detail=detail, **more
+        )
+        self.headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(status, {})
+
+    def response(self) -> HttpResponse:
+        body = self.problem.model_dump_json(exclude_none=True)
+        return HttpResponse(body, CONTENT_TYPE, status=self.problem.status, headers=self.headers)
+
+
+def not_found(detail: str) -> ProblemError:
+    return ProblemError(404, "not_found", detail)
+
+
+def refusal(code: str, rule: str | None, detail: str) -> ProblemError:
+    return ProblemError(403 if code == "forbidden" else 422, code, detail, rule=rule)
+
+
+def too_large(limit: int) -> ProblemError:
+    return ProblemError(413, "too_large", f"The body is over the limit of {limit:,} bytes.")
+
+
+def handle(error: Exception, context: object) -> HttpResponse | None:
+    """DRF's exception handler."""
+    match error:
+        case ProblemError():
+            problem = error
+        case Malformed():
+            problem = ProblemError(400, "malformed", str(error), errors=list(error.faults))
+        case Refused():
+            problem = refusal(error.code, error.rule, error.detail)
+        case IdReused():
+            problem = ProblemError(409, "id_reused", "id: it was already used for a different action.")
+        case exceptions.APIException():
+            problem = ProblemError(error.status_code, error.default_code, str(error.detail))
+        case OperationalError() | InterfaceError():
+            logger.error("The database failed: %s", error)
+            problem = ProblemError(503, "unavailable", "The database is not answering. Try again.")
+        case BrokenChain():
+            problem = ProblemError(500, "log_damaged", f"The stored log has been altered. {error}")
+        case _:
+            return None
+    return problem.response()
+
+
+def no_route(request: HttpRequest, exception: Http404) -> HttpResponse:
+    return not_found("There is no such route. The API is under /api/v1, with no trailing slashes.").response()
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return ProblemError(400, "malformed", "The request could not be read.").response()
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return ProblemError(500, "server_error", "Something went wrong on the server.").response()

@@ -1,0 +1,74 @@
+"""The rulesets that this installation has."""
+
+from inspect import getdoc
+
+from django.http import HttpResponse
+from pydantic import Field, JsonValue
+from rest_framework.request import Request
+
+from api.endpoint import Endpoint, answer
+from api.openapi import documented
+from api.problems import not_found
+from rules import registry
+from rules.codec import codec_for
+from rules.ruleset import Rule
+from rules.seats import Role
+from rules.values import Frozen
+
+
+class RulesetSummary(Frozen):
+    name: str
+    title: str
+
+
+class RulesetList(Frozen):
+    rulesets: list[RulesetSummary]
+
+
+class ActionSummary(Frozen):
+    type: str
+    description: str
+    roles: list[Role]
+    data_schema: dict[str, JsonValue] = Field(description="JSON Schema of the action's `data`.")
+
+
+class RulesetDetail(RulesetSummary):
+    rules: list[Rule]
+    actions: list[ActionSummary]
+    sample: dict[str, JsonValue] = Field(description="A body for creating a campaign.")
+
+
+class RulesetsRoute(Endpoint):
+    @documented("list_rulesets", {200: RulesetList})
+    def get(self, request: Request) -> HttpResponse:
+        """The installed rulesets."""
+        found = [RulesetSummary(name=each.name, title=each.title) for each in registry.installed().values()]
+        return answer(RulesetList(rulesets=found))
+
+
+class RulesetRoute(Endpoint):
+    @documented("get_ruleset", {200: RulesetDetail}, problems=(404,))
+    def get(self, request: Request, name: str) -> HttpResponse:
+        """A ruleset's rules, its actions and a sample campaign."""
+        ruleset = registry.installed().get(name)
+        if ruleset is None:
+            raise not_found("There is no such ruleset.")
+        actions = [
+            ActionSummary(
+                type=action.tag,
+                description=getdoc(action) or "",
+                roles=[*action.roles, Role.UMPIRE],
+                data_schema=action.model_json_schema(),
+            )
+            for action in codec_for(ruleset).actions.values()
+            if not action.system
+        ]
+        return answer(
+            RulesetDetail(
+                name=name,
+                title=ruleset.title,
+                rules=list(ruleset.rules),
+                actions=actions,
+                sample=ruleset.sample_campaign(),
+            )
+        )

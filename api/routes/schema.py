@@ -1,0 +1,25 @@
+"""The OpenAPI document."""
+
+import json
+from functools import cache
+
+from django.http import HttpResponse
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.request import Request
+
+from api.endpoint import Endpoint, answer
+from api.openapi import documented
+
+
+@cache
+def document() -> str:
+    schema = SchemaGenerator().get_schema(request=None, public=True)  # type: ignore[no-untyped-call]
+    return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+
+
+class SchemaRoute(Endpoint):
+    @documented("get_schema", {200: OpenApiTypes.OBJECT})
+    def get(self, request: Request) -> HttpResponse:
+        """This document."""
+        return answer(document())

@@ -1,0 +1,20 @@
+from django.urls import include, path
+
+from api.routes import actions, campaigns, history, rulesets, schema, service
+
+of_a_campaign = [
+    path("state", history.StateRoute.as_view()),
+    path("events", history.EventsRoute.as_view()),
+    path("actions", actions.ActionsRoute.as_view()),
+    path("refusals", actions.RefusalsRoute.as_view()),
+]
+
+urlpatterns = [
+    path("campaigns/<str:campaign>/", include(of_a_campaign)),
+    path("campaigns", campaigns.CampaignsRoute.as_view()),
+    path("join", campaigns.JoinRoute.as_view()),
+    path("health", service.HealthRoute.as_view()),
+    path("schema", schema.SchemaRoute.as_view()),
+    path("rulesets", rulesets.RulesetsRoute.as_view()),
+    path("rulesets/<str:name>", rulesets.RulesetRoute.as_view()),
+]

@@ -1,0 +1,112 @@
+"""Two campaigns that differ only in one side's secrets look the same to everybody else."""
+
+import re
+from random import Random
+from uuid import UUID
+
+import pytest
+
+from rules.registry import installed
+from tests.support import playing_umpires
+from tests.support.random_play import busy_seats, random_move, vary
+from tests.support.remote import Campaign
+
+HASHES = re.compile(r"[0-9a-f]{32,}")
+
+
+class Twins:
+    def __init__(self, http, ruleset, **setup):
+        self.pair = [Campaign(http, ruleset, seats=playing_umpires(ruleset), **setup) for _ in range(2)]
+        self.first = self.pair[0]
+        self.seats = {name: self.first.seats[name] for name in busy_seats(self.first.seats)}
+        self.sent = 0
+
+    def send(self, seat, action, *data, dice=((), ())):
+        """To both, under one ID: the same data, or one for each."""
+        self.sent += 1
+        id = str(UUID(int=self.sent))
+        return [
+            twin.send(seat, action, each, dice=faces, id=id)
+            for twin, each, faces in zip(self.pair, (data[0], data[-1]), dice, strict=True)
+        ]
+
+    def outsiders(self, side):
+        return [
+            name
+            for name, seat in self.seats.items()
+            if seat["side"] != side and (seat["side"] or seat["role"] != "umpire")
+        ]
+
+    def assert_alike(self, responses):
+        one, other = (
+            (response.status_code, HASHES.sub("#", response.text.replace(twin.id, "#")))
+            for twin, response in zip(self.pair, responses, strict=True)
+        )
+        assert one == other
+
+    def assert_hidden_from(self, seat):
+        last = self.first.state(seat)["seq"]
+        for route, query in (("state", {}), ("state", {"as_of": last}), ("events", {}), ("refusals", {})):
+            self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
+
+    def assert_no_attempt_tells(self, side):
+        """Outsiders try everything that the side may do in either campaign, and get the same answers."""
+        insiders = [
+            name for name, seat in self.seats.items() if seat["side"] == side and seat["role"] == "staff"
+        ]
+        attempts = {
+            (allowed["type"], str(choice)): choice
+            for twin in self.pair
+            for insider in insiders
+            for allowed in twin.state(insider)["allowed_actions"]
+            for choice in allowed["choices"][:3]
+        }
+        for seat in self.outsiders(side):
+            for (action, _), data in attempts.items():
+                self.assert_alike(self.send(seat, action, data))
+
+
+def secret_actions(campaign):
+    """The actions of which this campaign has seen only secret events."""
+    events = campaign.events()
+    public = {event["action"] for event in events if event["audience"] == "everyone"}
+    return {event["input"]["type"] for event in events if event["input"] and event["action"] not in public}
+
+
+@pytest.mark.parametrize("ruleset", installed())
+@pytest.mark.parametrize("seed", range(4))
+def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
+    twins, random = Twins(http, ruleset), Random(seed)
+    for move in range(300):
+        seat, action, data = random_move(twins.first, random, twins.seats)
+        side = twins.seats[seat]["side"]
+        (allowed,) = [each for each in twins.first.state(seat)["allowed_actions"] if each["type"] == action]
+        other = vary(random, allowed, random.choice(allowed["choices"]))
+        if move > 10 * seed and side and other != data and action in secret_actions(twins.first):
+            receipts = [response.json() for response in twins.send(seat, action, data, other)]
+            if any(
+                event["opened"] for event in receipts[0]["events"]
+            ):  # It set off the reveal: start afresh.
+                twins = Twins(http, ruleset)
+                continue
+            break
+        twins.send(seat, action, data)
+    else:
+        pytest.fail("random play never came to a secret choice")
+    assert twins.pair[0].view(seat) != twins.pair[1].view(seat)
+    twins.assert_no_attempt_tells(side)
+    for outsider in twins.outsiders(side):
+        twins.assert_hidden_from(outsider)
+
+
+def test_a_hand_of_air_cards_and_its_size_are_hidden(http, wall_clock):
+    twins = Twins(http, "arctic-strike", settings={"flight_roll": "by_staff"})
+    twins.send("umpire", "start_clock", {})
+    for staff in ("nato-staff", "pact-staff"):
+        twins.send(staff, "allocate_fighters", {"hour": 1, "squadrons": {"bodo": 15}})
+    twins.send("nato-staff", "roll_flights", {"hour": 1}, dice=([1, 1], [6, 6]))
+    assert [len(twin.view()["sides"]["nato"]["aircraft"]) for twin in twins.pair] == [2, 12]
+    twins.assert_no_attempt_tells("nato")
+    twins.send("umpire", "ring_bell", {"hour": 1})
+    for outsider in twins.outsiders("nato"):
+        twins.assert_hidden_from(outsider)

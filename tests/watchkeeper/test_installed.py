@@ -1,0 +1,45 @@
+"""The package works away from its checkout."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import CHECKOUT, eventually
+from tests.support.processes import Deployment
+from tests.support.remote import Campaign
+
+UV = Path(sys.executable).parent / "uv"
+
+
+def run(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+def wheel(folder):
+    run(UV, "build", "--wheel", "--out-dir", folder, cwd=CHECKOUT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the working tree as it is now, committed or not."""
+    source = folder / "source"
+    shutil.copytree(CHECKOUT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "watchkeeper-data"))
+    git = ("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false")
+    for step in (["init"], ["add", "."], ["commit", "--message", "Everything"]):
+        run(*git, *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_serve_and_simulate_work_when_installed(tmp_path, package):
+    run(UV, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
+    run(UV, "pip", "install", "--compile-bytecode", "--python", "venv", package(tmp_path), cwd=tmp_path)
+    with Deployment("laptop", tmp_path, programs=tmp_path / "venv" / "bin") as installed:
+        campaign = Campaign(installed.start("--sample").http, hour_seconds=1).start()
+        eventually(lambda: campaign.hour > 1)
+        assert installed.http.get("schema").status_code == 200
+        simulated = installed.run("watchkeeper", "simulate", "--ruleset", "arctic-strike")
+        assert (simulated.returncode, "The campaign ends" in simulated.stdout) == (0, True)

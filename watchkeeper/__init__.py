@@ -1,0 +1,1 @@
+"""The Django project, the command line and the simulator."""

@@ -1,0 +1,3 @@
+from watchkeeper.cli import app
+
+app(prog_name="watchkeeper")

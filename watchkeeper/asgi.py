@@ -1,0 +1,22 @@
+"""Django runs in a fixed pool of threads, each keeping its database connection, behind an ASGI front."""
+
+import os
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "watchkeeper.settings")
+
+
+def build() -> Any:
+    wsgi: Any = get_wsgi_application()
+    django: Any = WSGIMiddleware(wsgi, workers=settings.REQUEST_THREADS)
+
+    from api import limits, uploads
+
+    return uploads.whole_bodies(django, lambda path: limits.JSON_BYTES)
+
+
+application = build()

@@ -1,0 +1,92 @@
+"""The `watchkeeper` command. Each command imports what it needs, so that the others start quickly."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from watchkeeper.failure import Failure
+
+app = typer.Typer(
+    help="Keeps the log and the clock of a wargame campaign.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # Its tracebacks would print local variables, tokens among them.
+)
+# No markup, so that a user's text stays text.
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+Data = Annotated[
+    Path | None, typer.Option(help="The folder for the database and keys.", show_default="watchkeeper-data")
+]
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        typer.echo(str(failure), err=True)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+@plain_failures()
+def serve(
+    data: Data = None,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other devices in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="Create the sample campaign if there is none.")
+    ] = False,
+    ticks: Annotated[bool, typer.Option(help="Run Celery's worker and beat in this process.")] = True,
+) -> None:
+    """Migrate the database, then serve the API and ring the bells."""
+    from watchkeeper import server
+
+    server.serve(console, data, host, port, sample=sample, ticks=ticks)
+
+
+@app.command()
+@plain_failures()
+def simulate(
+    ruleset: Annotated[str, typer.Option(help="Such as arctic-strike.")],
+    seed: Annotated[int, typer.Option(help="The same seed plays the same campaign.")] = 1,
+    url: Annotated[
+        str | None,
+        typer.Option(help="Play on this server, with WATCHKEEPER_ORGANISER_TOKEN, not a throw-away one."),
+    ] = None,
+) -> None:
+    """Let bots play a whole campaign through the HTTP API, and print it as it goes."""
+    from rules import registry
+    from watchkeeper import data_folder, simulator
+
+    if ruleset not in registry.installed():
+        raise Failure(f"There is no ruleset '{ruleset}'. Installed: {', '.join(registry.installed())}.")
+    token = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN") if url else secrets.token_hex(32)
+    if not token:
+        raise Failure("Set WATCHKEEPER_ORGANISER_TOKEN to that server's organiser token.")
+    with nullcontext(url) if url else simulator.throwaway_server(token) as address:
+        simulator.simulate(console, registry.installed()[ruleset], seed, address, token)
+
+
+@app.command()
+@plain_failures()
+def health(
+    url: Annotated[str, typer.Option(help="The server to ask.")] = "http://127.0.0.1:8000",
+    ticks: Annotated[bool, typer.Option("--ticks", help="Fail also if bells are not being rung.")] = False,
+) -> None:
+    """Print a server's health. Exit 1 if it cannot take actions."""
+    import httpx
+
+    try:
+        report = httpx.get(f"{url.rstrip('/')}/api/v1/health", timeout=8, trust_env=False).json()
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise Failure(f"No Watchkeeper answers at {url}: {error}") from None
+    console.print_json(data=report, indent=None)
+    if report.get("status") not in (("ok",) if ticks else ("ok", "degraded")):
+        raise typer.Exit(1)

@@ -1,0 +1,56 @@
+"""Gets Django and its database ready for a command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+import psycopg
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+
+from watchkeeper import data_folder
+from watchkeeper.failure import Failure
+
+MIGRATION_LOCK = 0x5741544348  # Any number, as long as every process uses the same.
+
+
+def configure(data: Path | None = None) -> None:
+    if data:
+        os.environ["WATCHKEEPER_DATA"] = str(data)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "watchkeeper.settings"
+    if (url := os.environ.get("DATABASE_URL")) and not url.startswith(("postgres://", "postgresql://")):
+        raise Failure("DATABASE_URL should begin with postgresql://. Leave it unset to use SQLite.")
+    if (url := os.environ.get("REDIS_URL")) and not url.startswith(("redis://", "rediss://")):
+        raise Failure("REDIS_URL should begin with redis://. Leave it unset to tick in this process.")
+    try:
+        data_folder.prepare()
+        django.setup()
+    except OSError as error:
+        raise Failure(f"Cannot use the data folder {data_folder.location()}: {error.strerror}.") from None
+    except (ImproperlyConfigured, ValueError) as error:
+        raise Failure(f"A setting cannot be read: {error}") from None
+
+
+def migrate() -> None:
+    try:
+        with _alone():
+            call_command("migrate", verbosity=0)
+    except (DatabaseError, psycopg.Error, ImproperlyConfigured) as error:
+        reason = str(error).strip().splitlines()[0]
+        raise Failure(f"Cannot use the database {connection.settings_dict['NAME']}: {reason}") from None
+    finally:
+        connection.close()
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Servers may start together. A direct connection also fails with a better reason than the pool."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as direct:
+        direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        yield

@@ -1,0 +1,99 @@
+"""A laptop needs nothing set. DATABASE_URL and REDIS_URL make it a server: see docs/running.md."""
+
+import secrets
+from importlib.metadata import version
+
+import environ
+
+from api import limits
+from watchkeeper import data_folder
+
+env = environ.Env()
+
+DEBUG = False
+# Phones reach a laptop by whatever address the hall gives it, and no link is built from the Host header.
+ALLOWED_HOSTS = env.list("WATCHKEEPER_ALLOWED_HOSTS", default=["*"])
+SECRET_KEY = data_folder.key("WATCHKEEPER_SECRET_KEY") or secrets.token_hex(32)
+ORGANISER_TOKEN = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN")
+REQUEST_THREADS = env.int("WATCHKEEPER_THREADS", default=12)
+
+INSTALLED_APPS = ["campaigns"]
+MIDDLEWARE = ["django.middleware.common.CommonMiddleware"]
+APPEND_SLASH = False
+ROOT_URLCONF = "watchkeeper.urls"
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.JSON_BYTES
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+if env.str("DATABASE_URL", default=""):
+    DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "pool": {"min_size": 1, "max_size": REQUEST_THREADS + 4, "timeout": 5},
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": data_folder.location() / "watchkeeper.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # A deferred transaction that turns into a write fails at once if another got there first.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+
+REDIS_URL = env.str("REDIS_URL", default="")
+# Two installations on one Redis must not take each other's bells.
+REDIS_PREFIX = f"watchkeeper:{DATABASES['default']['NAME']}:"
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"global_keyprefix": REDIS_PREFIX} if REDIS_URL else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # The schedule never changes, so it needs no file.
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "solo"  # A bell takes milliseconds. To ring more at once, run more workers.
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "api.negotiation.AlwaysJson",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "api.problems.handle",
+    "UNAUTHENTICATED_USER": None,
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Watchkeeper",
+    "DESCRIPTION": "Keeps the log and the clock of a wargame campaign.",
+    "VERSION": version("watchkeeper"),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": ["api.components.add_components"],
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            "seat": {"type": "http", "scheme": "bearer", "description": "The token of a seat."},
+            "organiser": {"type": "http", "scheme": "bearer", "description": "The organiser's token."},
+        }
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg.pool": {"level": "ERROR"}},
+}

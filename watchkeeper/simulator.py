@@ -1,0 +1,95 @@
+"""`watchkeeper simulate`: a ruleset's bots play a campaign over HTTP, as any client would."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+import httpx
+from rich.console import Console
+
+from rules.bots import Json
+from rules.ruleset import Ruleset
+from watchkeeper.failure import Failure
+from watchkeeper.server import READY
+
+
+class HttpHall:
+    """Plays every seat, and prints each event as the umpire sees it."""
+
+    def __init__(self, http: httpx.Client, console: Console, organiser_token: str, campaign: Json) -> None:
+        self._http, self._console = http, console
+        created = self._call("POST", "campaigns", organiser_token, json=campaign).json()
+        self.id = created["id"]
+        self._tokens = {name: seat["token"] for name, seat in created["seats"].items()}
+        self._umpire = next(name for name, seat in created["seats"].items() if seat["role"] == "umpire")
+        self._hour = 0
+        self.told = 0
+
+    def state(self, seat: str) -> Json:
+        state: Json = self._as(seat, "GET", "state").json()
+        return state
+
+    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> None:
+        self._as(
+            seat, "POST", "actions", json={"id": str(uuid4()), "type": action, "data": data, "dice": dice}
+        )
+        self._tell()
+
+    def _tell(self) -> None:
+        for event in self._as(self._umpire, "GET", "events", params={"after": self.told}).json()["events"]:
+            self.told = event["seq"]
+            if event["hour"] == self._hour + 1:
+                self._hour = event["hour"]
+                self._console.rule(f"Hour {self._hour}", align="left")
+            notes = [*event["rules"], *([] if event["audience"] == "everyone" else ["secret"])]
+            self._console.print(f"{self.told:>5}  {event['text']}", end="")
+            self._console.print(f" [{', '.join(notes)}]" if notes else "", style="dim")
+
+    def _as(self, seat: str, method: str, route: str, **request: Any) -> httpx.Response:
+        return self._call(method, f"campaigns/{self.id}/{route}", self._tokens[seat], **request)
+
+    def _call(self, method: str, route: str, token: str, **request: Any) -> httpx.Response:
+        response = self._http.request(method, route, headers={"Authorization": f"Bearer {token}"}, **request)
+        if not response.is_success:
+            problem = response.headers.get("content-type") == "application/problem+json"
+            why = response.json()["detail"] if problem else "Is this a Watchkeeper server?"
+            raise Failure(f"{response.url} answered {response.status_code}. {why}")
+        return response
+
+
+def simulate(console: Console, ruleset: Ruleset[Any], seed: int, url: str, organiser_token: str) -> None:
+    campaign = {**ruleset.sample_campaign(), "dice_seed": f"simulation {seed}"}
+    try:
+        with httpx.Client(base_url=f"{url.rstrip('/').removesuffix('/api/v1')}/api/v1/", timeout=30) as http:
+            hall = HttpHall(http, console, organiser_token, campaign)
+            ruleset.bots(hall, Random(seed))
+    except (httpx.TransportError, httpx.InvalidURL) as error:
+        raise Failure(f"Cannot reach {url}: {error}") from None
+    console.print(f"\n{ruleset.title}, seed {seed}: {hall.told} events.")
+
+
+@contextmanager
+def throwaway_server(organiser_token: str) -> Iterator[str]:
+    """A laptop server on a free port, whose data is deleted afterwards."""
+    environment = {
+        **os.environ,
+        "DATABASE_URL": "",
+        "REDIS_URL": "",
+        "WATCHKEEPER_ORGANISER_TOKEN": organiser_token,
+    }
+    with TemporaryDirectory(prefix="watchkeeper-") as data:
+        command = [sys.executable, "-P", "-m", "watchkeeper", "serve", "--port", "0", "--data", data]
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                ready = next((line for line in server.stdout or () if READY in line), None)
+                if ready is None:
+                    raise Failure("The simulator's own server did not start.")
+                yield ready.partition(READY)[2].split()[0]
+            finally:
+                server.terminate()
