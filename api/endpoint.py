@@ -1,11 +1,12 @@
 """What every route shares: pydantic in, pydantic out, and a bearer token."""
 
 import hmac
-import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from pydantic import BaseModel, ConfigDict, ValidationError
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -14,6 +15,7 @@ from api.problems import ProblemError, not_found
 from campaigns import seating
 from campaigns.models import Seat
 from rules.malformed import Malformed, parse
+from rules.seats import Role
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -28,11 +30,7 @@ class Endpoint(APIView):
     """A route that needs no token."""
 
     def body(self, model: type[M]) -> M:
-        raw = self.request.body
-        try:
-            return parse(model, raw.decode(json.detect_encoding(raw)))
-        except UnicodeDecodeError as error:
-            raise Malformed.at("body", f"byte {error.start} is not Unicode text; save it as UTF-8") from None
+        return parse(model, self.request.body)
 
     def query(self, model: type[M]) -> M:
         try:
@@ -49,6 +47,13 @@ class SeatEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.seat = seat_in(kwargs["campaign"], bearer(request.headers.get("Authorization", "")))
+
+
+class UmpireEndpoint(SeatEndpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.seat.role != Role.UMPIRE:
+            raise ProblemError(403, "forbidden", "This is for umpires.")
 
 
 class OrganiserEndpoint(Endpoint):
@@ -80,3 +85,9 @@ def seat_in(campaign: str, token: str) -> Seat:
 def answer(body: BaseModel | str, status: int = 200) -> HttpResponse:
     text = body if isinstance(body, str) else body.model_dump_json()
     return HttpResponse(text, content_type="application/json", status=status)
+
+
+def download(lines: Iterator[str], content_type: str, filename: str) -> StreamingHttpResponse:
+    pieces = iter(lambda: "".join(islice(lines, 200)), "")
+    attachment = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return StreamingHttpResponse(pieces, content_type=content_type, headers=attachment)

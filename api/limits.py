@@ -1,4 +1,9 @@
 """How much a request may bring. docs/api.md states these."""
 
 JSON_BYTES = 1_000_000
+UPLOAD_BYTES = 5_100_000  # A file at its own limit, with room for the form around it.
 PAGE_EVENTS = 1000
+
+
+def body_bytes(path: str) -> int:
+    return UPLOAD_BYTES if path.endswith("/roster") else JSON_BYTES

@@ -1,12 +1,15 @@
 from django.urls import include, path
 
-from api.routes import actions, campaigns, history, rulesets, schema, service
+from api.routes import actions, campaigns, history, rosters, rulesets, schema, seats, service
 
 of_a_campaign = [
     path("state", history.StateRoute.as_view()),
     path("events", history.EventsRoute.as_view()),
     path("actions", actions.ActionsRoute.as_view()),
     path("refusals", actions.RefusalsRoute.as_view()),
+    path("export", history.ExportRoute.as_view()),
+    path("seats", seats.SeatsRoute.as_view()),
+    path("roster", rosters.LatecomersRoute.as_view()),
 ]
 
 urlpatterns = [
@@ -17,4 +20,6 @@ urlpatterns = [
     path("schema", schema.SchemaRoute.as_view()),
     path("rulesets", rulesets.RulesetsRoute.as_view()),
     path("rulesets/<str:name>", rulesets.RulesetRoute.as_view()),
+    path("rulesets/<str:name>/roster", rosters.RosterRoute.as_view()),
+    path("rulesets/<str:name>/roster-template", rosters.TemplateRoute.as_view()),
 ]

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from campaigns.models import Campaign
 from rules.chain import Entry
+from rules.codec import codec_for
+from rules.lifecycle import CampaignCreated
 
 BATCH = 2000
 
@@ -26,3 +28,9 @@ def last_by(campaign: Campaign, time: datetime) -> int | None:
     recorded = campaign.entries.filter(recorded_at__lte=time).order_by("-recorded_at", "-seq")
     seq = recorded.values_list("seq", flat=True).first()
     return seq and min(seq, campaign.seq)
+
+
+def first_event(campaign: Campaign) -> CampaignCreated:
+    (entry,) = between(campaign, 1, 1)
+    created: CampaignCreated = codec_for(campaign.ruleset).read_fact(entry.body).data
+    return created

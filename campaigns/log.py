@@ -18,6 +18,7 @@ from rules import registry
 from rules.campaign import CampaignState
 from rules.codec import codec_for
 from rules.founding import NewCampaign, first_event
+from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed
 from rules.prose import listed
 from rules.referee import Referee
@@ -118,6 +119,9 @@ def _append(campaign: Campaign, referee: Referee) -> None:
             campaign=campaign, action=record.action, recorded_at=record.recorded_at, **entry._asdict()
         )
         for entry, record in referee.written
+    )
+    seating.lay(
+        campaign, [record.data.seat for _, record in referee.written if isinstance(record.data, SeatAdded)]
     )
     state, before = referee.state, campaign.seq
     campaign.seq, campaign.hash, campaign.hour = state.seq, state.hash, state.game.hour

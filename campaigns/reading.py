@@ -1,5 +1,6 @@
 """What a seat is shown of its campaign."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from threading import Lock
 
@@ -10,6 +11,7 @@ from pydantic import Field
 from campaigns import entries
 from campaigns.models import Seat
 from campaigns.states import state_at
+from rules import export
 from rules.chain import Checkpoint
 from rules.records import Shown
 from rules.values import Frozen
@@ -43,6 +45,12 @@ def event_page(seat: Seat, after: int, limit: int) -> EventPage:
         ],
         next=last if last < campaign.seq else None,
     )
+
+
+def export_lines(seat: Seat) -> Iterator[str]:
+    campaign = seat.campaign
+    whole, eyes = entries.between(campaign, 1, campaign.seq), eyes_of(seat.at_table, campaign.ended)
+    return export.lines(whole, eyes, campaign.checkpoint(campaign.seq, campaign.hash))
 
 
 @cached(LRUCache(maxsize=256), key=lambda seat: (seat.campaign.hash, seat.name), lock=Lock())

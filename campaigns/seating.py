@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from campaigns.models import Campaign, Seat, Token
 from rules import seats
+from rules.seats import Role
 
 # No character that is easily read as another: 0/O/Q, 1/I/L, 2/Z, 5/S, 6/G, 8/B, U/V.
 CODE_ALPHABET = "ACDEFHJKMNPRTWXY3479"
@@ -15,7 +16,16 @@ CODE_LENGTH = 10
 
 def lay(campaign: Campaign, new: Iterable[seats.Seat]) -> None:
     for each in new:
-        _give_new_code(Seat(campaign=campaign, name=each.name, role=each.role, side=each.side or ""))
+        if not campaign.seats.filter(name=each.name).exists():
+            _give_new_code(Seat(campaign=campaign, name=each.name, role=each.role, side=each.side or ""))
+
+
+def in_care_of(umpire: Seat) -> list[Seat]:
+    """The seats whose codes an umpire may hand out: none that sees more than the umpire does."""
+    eyes, every = umpire.at_table, umpire.campaign.seats.order_by("id")
+    return [
+        seat for seat in every if eyes.speaks_for(seat.side) or (not seat.side and seat.role != Role.UMPIRE)
+    ]
 
 
 def join_code(seat: Seat) -> str:

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from rules.campaign import CampaignAction, CampaignEvent, CampaignState, ClockStatus, Moment
 from rules.dice import Dice
-from rules.prose import counted
+from rules.prose import duration
 from rules.refusals import Refused
 from rules.ruleset import Events
 from rules.seats import Seat
-from rules.values import Hour
+from rules.values import Hour, HourSeconds
 
 # With very short hours, a hiccup of a few seconds would otherwise hold the clock.
 SHORTEST_OUTAGE_SECONDS = 30
@@ -83,9 +83,18 @@ class HourExtended(ClockEvent):
             clock.seconds_left = (clock.seconds_left or 0) + self.seconds
 
     def describe(self, state: CampaignState[Any]) -> str:
-        minutes, seconds = divmod(self.seconds, 60)
-        length = counted(self.seconds, "second") if seconds else counted(minutes, "minute")
-        return f"The hour is extended by {length}."
+        return f"The hour is extended by {duration(self.seconds)}."
+
+
+class HourLengthSet(ClockEvent):
+    tag = "hour_length_set"
+    seconds: int
+
+    def evolve(self, state: CampaignState[Any]) -> None:
+        state.clock.hour_seconds = self.seconds
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"Each hour that begins from now on lasts {duration(self.seconds)}."
 
 
 class BellRang(ClockEvent):
@@ -137,7 +146,7 @@ class PauseClock(CampaignAction):
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         _require(state, ClockStatus.RUNNING)
         due = state.campaign.clock.next_bell_at or state.now
-        yield ClockPaused(seconds_left=max(0, (due - state.now).total_seconds()))
+        yield _outage(state, due) or ClockPaused(seconds_left=max(0, (due - state.now).total_seconds()))
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
@@ -189,6 +198,21 @@ class ExtendHour(CampaignAction):
         yield cls(seconds=300)
 
 
+class SetHourLength(CampaignAction):
+    """Change the length of the hours to come."""
+
+    tag = "set_hour_length"
+    editable = ("seconds",)
+    seconds: HourSeconds
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        yield HourLengthSet(seconds=self.seconds)
+
+    @classmethod
+    def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
+        yield cls(seconds=state.campaign.clock.hour_seconds)
+
+
 class RingBell(CampaignAction):
     """End this hour now. Naming the hour keeps a race with the timer from ringing twice."""
 
@@ -219,14 +243,11 @@ class TimerRanOut(CampaignAction):
         due, length = campaign.clock.next_bell_at, campaign.clock.hour_seconds
         if due is None or due > state.now or self.hour != campaign.game.hour:
             raise Refused("not_due", None, f"The bell of hour {self.hour} is not due.")
-        late = (state.now - due).total_seconds()
-        if late > campaign.game.settings.hold_after_seconds or late >= max(length, SHORTEST_OUTAGE_SECONDS):
-            # If play stopped with the server, the last entry is the best evidence of when.
-            unplayed = (due - campaign.recorded_at).total_seconds()
-            yield ClockHeld(due_at=due, seconds_left=max(unplayed, min(length, SHORTEST_REMAINDER_SECONDS)))
+        if held := _outage(state, due):
+            yield held
         else:
             # Counting from the deadline avoids drift, unless that would make the next bell due at once.
-            began = due if late < length else state.now
+            began = due if (state.now - due).total_seconds() < length else state.now
             yield BellRang(hour=self.hour, cause="timer", next_bell_at=began + timedelta(seconds=length))
 
 
@@ -246,6 +267,17 @@ class FollowDay(CampaignAction):
 def due(campaign: CampaignState[Any]) -> Iterator[CampaignAction]:
     if campaign.game.night != (campaign.clock.status is ClockStatus.OVERNIGHT):
         yield FollowDay()
+
+
+def _outage(moment: Moment, due: datetime) -> ClockHeld | None:
+    """The hold, if the bell is so late that the laptop must have slept or the worker been down."""
+    campaign, late = moment.campaign, (moment.now - due).total_seconds()
+    length = campaign.clock.hour_seconds
+    if late <= campaign.game.settings.hold_after_seconds and late < max(length, SHORTEST_OUTAGE_SECONDS):
+        return None
+    # If play stopped with the server, the last entry is the best evidence of when.
+    unplayed = (due - campaign.recorded_at).total_seconds()
+    return ClockHeld(due_at=due, seconds_left=max(unplayed, min(length, SHORTEST_REMAINDER_SECONDS)))
 
 
 def _an_hour_on(moment: Moment) -> datetime:

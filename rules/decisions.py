@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from rules.campaign import CampaignState, Moment
 from rules.dice import Dice, Draw, Roll
+from rules.lifecycle import SeatAdded
 from rules.prose import listed
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Action, Event
@@ -46,4 +47,11 @@ def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[
     state = moment if action.of_campaign else moment.campaign.game
     outcomes = [Outcome(event, *dice.collect()) for event in action.decide(state, seat, dice)]
     dice.refuse_leftovers()
+    for event, *_ in outcomes:
+        # A ruleset does not know the organiser's own seats.
+        if (
+            isinstance(event, SeatAdded)
+            and moment.campaign.seats.get(event.seat.name, event.seat) != event.seat
+        ):
+            raise Refused("name_taken", None, f"'{event.seat.name}' is the name of another seat.")
     return outcomes

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, RootModel
 from pydantic_core import to_json
 
 from rules.chain import public_key_of
@@ -59,3 +59,11 @@ def first_event(
         seed_hash=sha256(seed).hexdigest(),
         seed_chosen=request.dice_seed is not None,
     )
+
+
+def scenario_in(file: bytes) -> tuple[str | None, dict[str, Any]]:
+    """The ruleset, if named, and the scenario of a file that holds a scenario or a whole new campaign."""
+    found: dict[str, Any] = parse(RootModel[dict[str, JsonValue]], file, within="scenario").root
+    if isinstance(found.get("scenario"), dict):
+        return str(found["ruleset"]) if "ruleset" in found else None, found["scenario"]
+    return None, found

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Clock, ClockStatus, Moment
 from rules.dice import Dice
+from rules.refusals import Forbidden
 from rules.ruleset import Events, G, Ruleset
 from rules.seats import Seat
 
@@ -43,6 +44,19 @@ class CampaignCreated(CampaignEvent):
         return f"The campaign {self.name} is set up{remark}."
 
 
+class SeatAdded(CampaignEvent):
+    """A ruleset may yield this too, beside the force that the seat commands."""
+
+    tag = "seat_added"
+    seat: Seat
+
+    def evolve(self, state: CampaignState[Any]) -> None:
+        state.seats[self.seat.name] = self.seat
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"There is a new {self.seat.role}'s seat, {self.seat.name}."
+
+
 class CampaignEnded(CampaignEvent):
     tag = "campaign_ended"
     seed: str = Field(description="The dice seed, in hex.")
@@ -60,6 +74,8 @@ class EndCampaign(CampaignAction):
     tag = "end_campaign"
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        if not seat.neutral_umpire:
+            raise Forbidden("Ending opens the other side's secrets, so it is for an umpire with no side.")
         yield CampaignEnded(seed=state.seed.hex())
 
     @classmethod

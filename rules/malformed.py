@@ -1,6 +1,7 @@
 """Input that does not have the right shape, told field by field."""
 
 from collections.abc import Sequence
+from json import detect_encoding
 from typing import Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -10,7 +11,7 @@ from rules.values import ID_PATTERN, LINE_PATTERN, PROSE_PATTERN, Frozen
 
 M = TypeVar("M", bound=BaseModel)
 
-MOST_FAULTS = 100
+MOST_FAULTS = 1000
 _PATTERNS = {
     ID_PATTERN: "should be an ID: lower-case letters and digits, joined by single hyphens",
     LINE_PATTERN: "should be one line of text, with no control characters",
@@ -21,6 +22,8 @@ _PATTERNS = {
 class Fault(Frozen):
     field: str
     message: str
+    row: int | None = None  # Both for a cell of a spreadsheet.
+    column: str | None = None
 
     def __str__(self) -> str:
         return f"{self.field}: {self.message}."
@@ -29,6 +32,7 @@ class Fault(Frozen):
 class Malformed(Exception):
     def __init__(self, faults: Sequence[Fault]) -> None:
         self.faults = faults[:MOST_FAULTS]
+        self.untold = len(faults) - len(self.faults)
         more = f" And {len(faults) - 5} more." if len(faults) > 5 else ""
         super().__init__(" ".join(map(str, faults[:5])) + more)
 
@@ -52,7 +56,14 @@ class Inconsistent(ValueError):
 
 def parse(model: type[M], text: bytes | str, within: str = "") -> M:
     try:
-        return model.model_validate_json(text)
+        # Windows editors save JSON with a mark, or as UTF-16.
+        return model.model_validate_json(
+            text if isinstance(text, str) else text.decode(detect_encoding(text))
+        )
+    except UnicodeDecodeError as error:
+        raise Malformed.at(
+            within or "body", f"byte {error.start} is not Unicode text; save it as UTF-8"
+        ) from None
     except ValidationError as error:
         raise Malformed.of(error, within) from None
 

@@ -12,3 +12,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     if len(words) < 2:
         return words[0] if words else "none"
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def duration(seconds: int) -> str:
+    return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")

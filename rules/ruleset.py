@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field
 
-from rules.bots import Hall
+from rules.bots import Hall, Json
 from rules.dice import Dice
 from rules.seats import EVERYONE, Audience, Role, Seat
-from rules.values import Frozen, Strict
+from rules.sheets import Sheet
+from rules.values import Frozen, HourSeconds, Strict
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Settings(Strict):
 
 
 class Scenario(Strict):
-    hour_seconds: Annotated[int, Field(ge=1, le=31_536_000)] = 3600
+    hour_seconds: HourSeconds = 3600
 
 
 @dataclass(kw_only=True, slots=True)
@@ -120,7 +121,16 @@ def read_rules(toml: str) -> list[Rule]:
     """A rule sheet: one `source`, then a table with `text` and perhaps `ours` for each rule ID."""
     sheet = tomllib.loads(toml)
     source = sheet.pop("source")
-    return [Rule(id=rule, source=source, **parts) for rule, parts in sheet.items()]
+    return [Rule.model_validate({"id": rule, "source": source, **parts}) for rule, parts in sheet.items()]
+
+
+class RosterReader(NamedTuple):
+    """How a ruleset takes an order of battle from a spreadsheet."""
+
+    template: str  # A blank one, as CSV.
+    read: Callable[
+        [Sequence[Sheet], Json], Json
+    ]  # Given a scenario's JSON, the part that the sheets replace.
 
 
 G = TypeVar("G", bound=Game)
@@ -143,6 +153,7 @@ class Ruleset(Generic[G]):
     due: Callable[[G], Iterable[Action[G]]]  # System actions that should happen now.
     check: Callable[[G], Iterable[str]]  # The invariants that are broken.
     bots: Callable[[Hall, Random], None]
+    roster: RosterReader | None = None
 
     @cached_property
     def actions(self) -> list[type[Action[G]]]:

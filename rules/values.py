@@ -1,8 +1,8 @@
 """The bounded values that actions, scenarios and events are made of."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
 
 
 class Frozen(BaseModel):
@@ -31,3 +31,14 @@ Prose = Annotated[
 Hour = Annotated[int, Field(ge=1, le=100_000_000)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Face = Annotated[int, Field(ge=1, le=6)]
+Turn = Annotated[int, Field(ge=1, le=1_000_000)]
+HourSeconds = Annotated[int, Field(ge=1, le=31_536_000)]
+
+
+def partial_of(model: type[Strict], name: str) -> type[Strict]:
+    """The same fields and bounds, with each one optional and without its default."""
+    fields: dict[str, Any] = {
+        key: (field.rebuild_annotation() | None, Field(None, description=field.description))
+        for key, field in model.model_fields.items()
+    }
+    return create_model(name, __base__=Strict, **fields)

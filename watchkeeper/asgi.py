@@ -16,7 +16,7 @@ def build() -> Any:
 
     from api import limits, uploads
 
-    return uploads.whole_bodies(django, lambda path: limits.JSON_BYTES)
+    return uploads.whole_bodies(django, limits.body_bytes)
 
 
 application = build()

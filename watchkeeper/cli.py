@@ -1,14 +1,20 @@
-"""The `watchkeeper` command. Each command imports what it needs, so that the others start quickly."""
+"""The `watchkeeper` command. Only the commands that need Django import it."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic_core import to_json
 from rich.console import Console
 
+from rules import registry
+from rules.founding import scenario_in
+from rules.malformed import Malformed
+from rules.ruleset import Ruleset
+from rules.sheets import MOST_BYTES, read_sheets
 from watchkeeper.failure import Failure
 
 app = typer.Typer(
@@ -30,8 +36,17 @@ def plain_failures() -> Iterator[None]:
     try:
         yield
     except Failure as failure:
-        typer.echo(str(failure), err=True)
-        raise typer.Exit(1) from None
+        lines = [str(failure)]
+    except Malformed as error:
+        lines = [*map(str, error.faults), *([f"And {error.untold} more."] if error.untold else [])]
+    except OSError as error:
+        if error.filename is None:
+            raise
+        lines = [f"{error.filename}: {error.strerror}."]
+    else:
+        return
+    typer.echo("\n".join(lines), err=True)
+    raise typer.Exit(1)
 
 
 @app.command()
@@ -60,18 +75,42 @@ def simulate(
         str | None,
         typer.Option(help="Play on this server, with WATCHKEEPER_ORGANISER_TOKEN, not a throw-away one."),
     ] = None,
+    export: Annotated[Path | None, typer.Option(help="Save the campaign's log here.")] = None,
 ) -> None:
     """Let bots play a whole campaign through the HTTP API, and print it as it goes."""
-    from rules import registry
     from watchkeeper import data_folder, simulator
 
-    if ruleset not in registry.installed():
-        raise Failure(f"There is no ruleset '{ruleset}'. Installed: {', '.join(registry.installed())}.")
+    rules = _ruleset(ruleset)
     token = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN") if url else secrets.token_hex(32)
     if not token:
         raise Failure("Set WATCHKEEPER_ORGANISER_TOKEN to that server's organiser token.")
     with nullcontext(url) if url else simulator.throwaway_server(token) as address:
-        simulator.simulate(console, registry.installed()[ruleset], seed, address, token)
+        log = simulator.simulate(console, rules, seed, address, token)
+    if export:
+        export.write_bytes(log)
+
+
+@app.command()
+@plain_failures()
+def roster(
+    file: Annotated[Path | None, typer.Argument(help="The order of battle, as CSV or xlsx.")] = None,
+    scenario: Annotated[Path | None, typer.Option(help="JSON with your own sides and map.")] = None,
+    template: Annotated[bool, typer.Option("--template", help="Print a blank roster instead.")] = False,
+) -> None:
+    """Print a spreadsheet's battlegroups as a scenario takes them."""
+    name, own = scenario_in(_read(scenario)) if scenario else (None, None)
+    rules = _ruleset(name) if name else next(each for each in registry.installed().values() if each.roster)
+    if rules.roster is None:
+        raise Failure(f"{rules.title} has no roster.")
+    if template:
+        typer.echo(rules.roster.template, nl=False)
+    elif file is None:
+        raise Failure("Name the roster's file, or ask for a blank one with --template.")
+    else:
+        read = rules.roster.read(
+            read_sheets(_read(file)), rules.sample_campaign()["scenario"] if own is None else own
+        )
+        typer.echo(to_json(read, indent=2))
 
 
 @app.command()
@@ -90,3 +129,15 @@ def health(
     console.print_json(data=report, indent=None)
     if report.get("status") not in (("ok",) if ticks else ("ok", "degraded")):
         raise typer.Exit(1)
+
+
+def _ruleset(name: str) -> Ruleset[Any]:
+    if name not in registry.installed():
+        raise Failure(f"There is no ruleset '{name}'. Installed: {', '.join(registry.installed())}.")
+    return registry.installed()[name]
+
+
+def _read(file: Path) -> bytes:
+    """No more than it takes to see that a file is too large."""
+    with file.open("rb") as stream:
+        return stream.read(MOST_BYTES + 1)

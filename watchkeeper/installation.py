@@ -7,6 +7,7 @@ from pathlib import Path
 
 import django
 import psycopg
+import redis
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -23,8 +24,13 @@ def configure(data: Path | None = None) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "watchkeeper.settings"
     if (url := os.environ.get("DATABASE_URL")) and not url.startswith(("postgres://", "postgresql://")):
         raise Failure("DATABASE_URL should begin with postgresql://. Leave it unset to use SQLite.")
-    if (url := os.environ.get("REDIS_URL")) and not url.startswith(("redis://", "rediss://")):
-        raise Failure("REDIS_URL should begin with redis://. Leave it unset to tick in this process.")
+    try:
+        if url := os.environ.get("REDIS_URL"):
+            redis.ConnectionPool.from_url(url)
+    except ValueError:
+        raise Failure(
+            "REDIS_URL should look like redis://host:6379/0. Leave it unset to do without."
+        ) from None
     try:
         data_folder.prepare()
         django.setup()

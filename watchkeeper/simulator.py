@@ -28,18 +28,25 @@ class HttpHall:
         self.id = created["id"]
         self._tokens = {name: seat["token"] for name, seat in created["seats"].items()}
         self._umpire = next(name for name, seat in created["seats"].items() if seat["role"] == "umpire")
+        self._states: dict[str, Json] = {}
         self._hour = 0
         self.told = 0
 
     def state(self, seat: str) -> Json:
-        state: Json = self._as(seat, "GET", "state").json()
-        return state
+        if seat not in self._states:  # Nobody else is playing, so it changes only when we act.
+            self._states[seat] = self._as(seat, "GET", "state").json()
+        return self._states[seat]
 
     def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> None:
         self._as(
             seat, "POST", "actions", json={"id": str(uuid4()), "type": action, "data": data, "dice": dice}
         )
-        self._tell()
+        self._states.clear()
+        if seat == self._umpire:
+            self._tell()
+
+    def export(self) -> bytes:
+        return self._as(self._umpire, "GET", "export").content
 
     def _tell(self) -> None:
         for event in self._as(self._umpire, "GET", "events", params={"after": self.told}).json()["events"]:
@@ -63,15 +70,18 @@ class HttpHall:
         return response
 
 
-def simulate(console: Console, ruleset: Ruleset[Any], seed: int, url: str, organiser_token: str) -> None:
+def simulate(console: Console, ruleset: Ruleset[Any], seed: int, url: str, organiser_token: str) -> bytes:
+    """Play a whole campaign, and return its export."""
     campaign = {**ruleset.sample_campaign(), "dice_seed": f"simulation {seed}"}
     try:
         with httpx.Client(base_url=f"{url.rstrip('/').removesuffix('/api/v1')}/api/v1/", timeout=30) as http:
             hall = HttpHall(http, console, organiser_token, campaign)
             ruleset.bots(hall, Random(seed))
+            export = hall.export()
     except (httpx.TransportError, httpx.InvalidURL) as error:
         raise Failure(f"Cannot reach {url}: {error}") from None
     console.print(f"\n{ruleset.title}, seed {seed}: {hall.told} events.")
+    return export
 
 
 @contextmanager

@@ -16,7 +16,7 @@ def ticking() -> Iterator[None]:
     worker = app.WorkController(
         pool_cls="solo", concurrency=1, without_gossip=True, without_heartbeat=True, without_mingle=True
     )
-    clock = beat.Service(app, max_interval=1)
+    clock = beat.Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
     working = Thread(target=worker.start, name="worker", daemon=True)
     working.start()
     Thread(target=clock.start, name="beat", daemon=True).start()

@@ -3,12 +3,13 @@
 import re
 from typing import Annotated, Self
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
 from pydantic import BeforeValidator, Field, model_validator
 from rest_framework.request import Request
 
 from api import limits
-from api.endpoint import Query, SeatEndpoint, answer
+from api.endpoint import Query, SeatEndpoint, answer, download
 from api.openapi import documented
 from campaigns import entries, reading
 from campaigns.models import Campaign
@@ -17,6 +18,7 @@ from rules.malformed import Inconsistent, Malformed
 from rules.submissions import Instant
 
 LAST_SEQ = 2**53
+JSON_LINES = "application/x-ndjson"
 
 
 def _restore_plus(text: str) -> str:
@@ -64,3 +66,10 @@ class EventsRoute(SeatEndpoint):
         """The log, with no gaps: what this seat may not see is there, face down."""
         page = self.query(PageQuery)
         return answer(reading.event_page(self.seat, page.after, page.limit))
+
+
+class ExportRoute(SeatEndpoint):
+    @documented("export", {(200, JSON_LINES): OpenApiTypes.STR}, token="seat")
+    def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
+        """The whole log as this seat may see it, closed by a signed checkpoint."""
+        return download(reading.export_lines(self.seat), JSON_LINES, f"{self.seat.campaign_id}.jsonl")

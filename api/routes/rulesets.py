@@ -1,6 +1,7 @@
 """The rulesets that this installation has."""
 
 from inspect import getdoc
+from typing import Any
 
 from django.http import HttpResponse
 from pydantic import Field, JsonValue
@@ -11,7 +12,7 @@ from api.openapi import documented
 from api.problems import not_found
 from rules import registry
 from rules.codec import codec_for
-from rules.ruleset import Rule
+from rules.ruleset import Rule, Ruleset
 from rules.seats import Role
 from rules.values import Frozen
 
@@ -38,6 +39,12 @@ class RulesetDetail(RulesetSummary):
     sample: dict[str, JsonValue] = Field(description="A body for creating a campaign.")
 
 
+def ruleset_named(name: str) -> Ruleset[Any]:
+    if name not in registry.installed():
+        raise not_found("There is no such ruleset.")
+    return registry.installed()[name]
+
+
 class RulesetsRoute(Endpoint):
     @documented("list_rulesets", {200: RulesetList})
     def get(self, request: Request) -> HttpResponse:
@@ -50,9 +57,7 @@ class RulesetRoute(Endpoint):
     @documented("get_ruleset", {200: RulesetDetail}, problems=(404,))
     def get(self, request: Request, name: str) -> HttpResponse:
         """A ruleset's rules, its actions and a sample campaign."""
-        ruleset = registry.installed().get(name)
-        if ruleset is None:
-            raise not_found("There is no such ruleset.")
+        ruleset = ruleset_named(name)
         actions = [
             ActionSummary(
                 type=action.tag,

@@ -6,10 +6,19 @@ from itertools import chain
 from rules.arctic_strike import (
     air_superiority,
     air_support,
+    artillery,
     bots,
+    command,
+    days,
     invariants,
     logistics,
+    losses,
+    morale,
     opening,
+    organising,
+    recce,
+    recovery,
+    roster,
     scheduled_strikes,
     supply_bases,
     transits,
@@ -18,13 +27,29 @@ from rules.arctic_strike import (
 from rules.arctic_strike.scenario import ArcticScenario
 from rules.arctic_strike.state import State
 from rules.arctic_strike.view import ArcticView, view
-from rules.ruleset import Ruleset, read_rules
+from rules.ruleset import RosterReader, Ruleset, read_rules
 
 RULESET = Ruleset(
     name="arctic-strike",
     title="Arctic Strike",
     rules=read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8")),
-    topics=(air_superiority, air_support, scheduled_strikes, logistics, supply_bases, turns, transits),
+    topics=(
+        air_superiority,
+        air_support,
+        scheduled_strikes,
+        logistics,
+        supply_bases,
+        turns,
+        transits,
+        command,
+        losses,
+        morale,
+        artillery,
+        recce,
+        days,
+        recovery,
+        organising,
+    ),
     scenario_type=ArcticScenario,
     state_type=State,
     view_type=ArcticView,
@@ -36,4 +61,5 @@ RULESET = Ruleset(
     due=lambda state: chain(air_superiority.due(state), air_support.due(state)),
     check=invariants.check,
     bots=bots.play,
+    roster=RosterReader(roster.TEMPLATE, roster.read),
 )

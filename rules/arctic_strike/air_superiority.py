@@ -116,7 +116,7 @@ class SectorResolved(Event[State]):
         sky.status, sky.holder = self.status, self.holder
 
     def cites(self) -> tuple[str, ...]:
-        return ("AS-5" if all(self.squadrons.values()) else "AS-6", "AS-8")
+        return ("AS-1", "AS-5" if all(self.squadrons.values()) else "AS-6", "AS-8")
 
     def subjects(self) -> tuple[str, ...]:
         return (f"sectors.{self.sector}",)
@@ -218,6 +218,7 @@ class ForfeitAir(StaffOrder):
     """Play all Jokers for a side that is holding up the reveal."""
 
     tag = "forfeit_air"
+    roles = ()
     hour: Hour
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from rules.arctic_strike.orders import SideEvent, StaffOrder, require_hour, sides_of, this_hour
+from rules.arctic_strike.orders import (
+    SideEvent,
+    StaffOrder,
+    require_hour,
+    require_on_table,
+    sides_of,
+    this_hour,
+)
 from rules.arctic_strike.scenario import AirRole
 from rules.arctic_strike.state import Card, Sky, State, Superiority
 from rules.dice import Dice
@@ -219,7 +226,8 @@ class FlyAircraft(CardOrder):
             state.battlegroups[card.battlegroup],
             look_up("sector", self.sector, state.sectors, "AS-1"),
         )
-        if sky.table != group.table or group.transit:
+        require_on_table(state, group)
+        if sky.table != group.table:
             raise Refused("wrong_table", "AS-10", f"{group.name} is not on the table under {sky.name}.")
         require_clear_sky(state, card.side, sky)
         yield AircraftFlown(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.arctic_strike.scenario import MOST_SQUADRONS
-from rules.arctic_strike.state import LORIS, State
+from rules.arctic_strike.state import LORIS, POOLS, Battlegroup, State
 
 
 def check(state: State) -> Iterator[str]:
@@ -23,3 +23,17 @@ def check(state: State) -> Iterator[str]:
             yield f"{group.name} would have LORIs at a lost base (AS-17)."
         if group.transit and group.transit.turns_left < 1:
             yield f"{group.name} would be in transit with no turn left (AS-23)."
+        yield from _check_units(group)
+        if group.broken and (group.transit or state.tables[group.table].rear_of != group.side):
+            yield f"{group.name} would be broken without being on a rear table (AS-20)."
+
+
+def _check_units(group: Battlegroup) -> Iterator[str]:
+    for name, unit in group.units.items():
+        if not 0 <= group.recovering.named.get(name, 0) <= unit.lost <= unit.count:
+            yield f"{group.name} would have lost {unit.lost} of {unit.count} {name}, or recover more (AS-31)."
+    for pool in POOLS:
+        if group.lost(pool) > group.strength(pool):
+            yield f"{group.name} would have lost {group.lost(pool)} of its {group.strength(pool)} {pool}."
+        if not 0 <= group.recovering.unnamed.get(pool, 0) <= group.unnamed_losses.get(pool, 0):
+            yield f"{group.name} would recover more {pool} than it lost (AS-31)."

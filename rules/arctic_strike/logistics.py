@@ -34,7 +34,7 @@ class CombatReported(HourOfCombat):
 
 class LoriSpent(HourOfCombat):
     tag = "lori_spent"
-    rules = ("AS-14", "AS-15")
+    rules = ("AS-13", "AS-14", "AS-15")
     to_base: bool = Field(description="False if the base is lost, and the LORI with it.")
 
     def change(self, group: Battlegroup) -> None:
@@ -52,7 +52,7 @@ class LoriSpent(HourOfCombat):
 
 class LoriWaived(HourOfCombat):
     tag = "lori_waived"
-    because: Literal["none_left", "in_contact"]
+    because: Literal["none_left", "in_contact", "part_hour"]
 
     def change(self, group: Battlegroup) -> None:
         _settle(group, self.hour)
@@ -61,8 +61,12 @@ class LoriWaived(HourOfCombat):
         return ("AS-14", "AS-18") if self.because == "in_contact" else ("AS-14",)
 
     def tell(self, state: State, name: str) -> str:
-        why = "is in contact with its base" if self.because == "in_contact" else "has no LORI left"
-        return f"{name} pays nothing for fighting in hour {self.hour}: it {why}."
+        why = {
+            "none_left": "it has no LORI left",
+            "in_contact": "it is in contact with its base",
+            "part_hour": "the day ended before the bell",
+        }[self.because]
+        return f"{name} pays nothing for fighting in hour {self.hour}: {why}."
 
 
 class LogisticsResolved(Event[State]):
@@ -115,10 +119,13 @@ class ReportCombat(BattlegroupOrder):
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if self.hour > state.hour:
             raise Refused("wrong_hour", "AS-14", f"hour: hour {self.hour} has not begun.")
+        # The fight that broke it may well be reported after the break.
+        if group.broken and group.broke_in and self.hour > group.broke_in[0]:
+            raise Refused("broken", "AS-20", f"{group.name} is broken, and cannot fight until rallied.")
         late = self.hour < state.hour or state.night
         yield CombatReported(battlegroup=self.battlegroup, hour=self.hour, late=late)
         if late and self.hour not in group.charged:
-            yield _charge(self.battlegroup, group, self.hour, late=True)
+            yield _charge(self.battlegroup, group, self.hour, late=True, free=self.hour in state.free_hours)
 
     @classmethod
     def options(cls, state: State, key: str, group: Battlegroup) -> Iterator[Self]:
@@ -167,9 +174,9 @@ class LogisticsTick(Action[State]):
         return settle_supply(state, self.hour)
 
 
-def settle_supply(state: State, hour: int) -> Events:
+def settle_supply(state: State, hour: int, *, free: bool = False) -> Events:
     charges = [
-        _charge(key, group, hour, late=False)
+        _charge(key, group, hour, late=False, free=free)
         for key, group in state.battlegroups.items()
         if hour in group.fought
     ]
@@ -177,7 +184,9 @@ def settle_supply(state: State, hour: int) -> Events:
     yield LogisticsResolved(hour=hour, fought=len(charges))
 
 
-def _charge(key: str, group: Battlegroup, hour: int, *, late: bool) -> HourOfCombat:
+def _charge(key: str, group: Battlegroup, hour: int, *, late: bool, free: bool) -> HourOfCombat:
+    if free:
+        return LoriWaived(battlegroup=key, hour=hour, late=late, because="part_hour")
     if group.airborne and group.base.in_contact and not group.base.lost:
         return LoriWaived(battlegroup=key, hour=hour, late=late, because="in_contact")
     if not group.loris:

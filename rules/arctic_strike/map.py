@@ -1,5 +1,6 @@
 """Tables and the air sectors above them (AS-1). The Arctic map is only the default."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from importlib.resources import files
 from typing import Annotated
@@ -72,8 +73,9 @@ class Map(Strict):
 
 
 def repeats(field: str, noun: str, ids: list[str]) -> Iterator[tuple[str, str]]:
-    for repeated in dict.fromkeys(each for each in ids if ids.count(each) > 1):
-        yield field, f"the {noun} '{repeated}' is listed more than once"
+    for each, times in Counter(ids).items():
+        if times > 1:
+            yield field, f"the {noun} '{each}' is listed more than once"
 
 
 ARCTIC = Map.model_validate_json(files(__package__).joinpath("map.json").read_bytes())

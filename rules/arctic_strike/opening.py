@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.arctic_strike.map import Table
 from rules.arctic_strike.scenario import ArcticScenario, RosterBattlegroup, staff_of
-from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, TableState
+from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, TableState, Unit
 from rules.seats import Role, Seat
 
 
@@ -32,6 +32,7 @@ def muster(group: RosterBattlegroup) -> Battlegroup:
         kind=group.kind,
         cv=group.cv,
         breakpoint=group.breakpoint,
+        units={unit.name: Unit(unit.arm, unit.count, unit.calibre_mm) for unit in group.units},
     )
 
 

@@ -1,12 +1,14 @@
 """What most actions and events share: a side or a battlegroup, and who may speak for it."""
 
-from collections.abc import Iterable, Iterator
-from typing import Self
+from collections.abc import Collection, Iterable, Iterator
+from typing import ClassVar, Self
 
 from pydantic import Field
 
-from rules.arctic_strike.state import Battlegroup, State
+from rules.arctic_strike.scenario import Arm
+from rules.arctic_strike.state import Battlegroup, State, Unit
 from rules.dice import Dice
+from rules.prose import listed
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Action, Event, Events
 from rules.seats import Role, Seat
@@ -35,13 +37,46 @@ def require_hour(state: State, hour: int, rule: str) -> None:
         raise Refused("wrong_hour", rule, f"hour: it is hour {state.hour}, not hour {hour}.")
 
 
+def require_turn(state: State, key: str, turn: int, side: str, rule: str) -> None:
+    table = state.tables[key]
+    if (turn, side) != (table.turn, table.to_play):
+        now = f"turn {table.turn}, with {state.sides[table.to_play].name} to play"
+        raise Refused("wrong_turn", rule, f"turn: on {table.name} it is {now}.")
+
+
+def require_on_table(state: State, group: Battlegroup) -> None:
+    """The battlegroup is where it can move and fight."""
+    if group.broken:
+        raise Refused("broken", "AS-20", f"{group.name} is broken, and cannot move or fight until rallied.")
+    if group.transit:
+        to = state.tables[group.transit.to].name
+        raise Refused("in_transit", "AS-23", f"{group.name} is on its way to {to}.")
+    if group.must_deploy:
+        raise Refused("must_deploy", "AS-24", f"{group.name} has arrived, and must first deploy.")
+
+
+def unit_of(group: Battlegroup, name: str, rule: str | None = None) -> tuple[str, Unit]:
+    """A line of the roster, named in any letter case."""
+    name = next((known for known in group.units if known.casefold() == name.casefold()), name)
+    return name, look_up("unit", name, group.units, rule)
+
+
+def surviving(group: Battlegroup, name: str, arms: Collection[Arm], rule: str) -> tuple[str, Unit]:
+    name, unit = unit_of(group, name, rule)
+    if unit.arm not in arms:
+        raise Refused("wrong_arm", rule, f"unit: {name} cannot do this; it takes {listed(arms, 'or')}.")
+    if unit.left < 1:
+        raise Refused("unit_lost", rule, f"unit: {group.name} has no {name} left.")
+    return name, unit
+
+
 def this_hour(state: State) -> str:
     """The `when` of a roll's label."""
     return f"hour-{state.hour}"
 
 
 class StaffOrder(Action[State]):
-    roles = (Role.STAFF,)
+    roles: ClassVar[tuple[Role, ...]] = (Role.STAFF,)
     side: Id | None = Field(None, description="Needed only from an umpire who has no side.")
 
     def own_side(self, state: State, seat: Seat) -> str:
@@ -55,7 +90,7 @@ class StaffOrder(Action[State]):
 
 
 class BattlegroupOrder(Action[State]):
-    roles = (Role.COMMANDER,)
+    roles: ClassVar[tuple[Role, ...]] = (Role.COMMANDER,)
     battlegroup: Id
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

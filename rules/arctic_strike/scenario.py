@@ -15,7 +15,7 @@ from rules.values import Id, Name, Strict
 
 MOST_SQUADRONS = 15  # AS-2
 MOST_BATTLEGROUPS = 200
-MOST_UNIT_TYPES = 100
+MOST_UNIT_TYPES = 20_000
 
 
 class AirRole(StrEnum):
@@ -34,6 +34,9 @@ class Arm(StrEnum):
     EW = "ew"
     REPAIR = "repair"
     MEDICAL = "medical"
+
+
+Kind = Literal["infantry", "armoured", "artillery", "airborne"]
 
 
 class AirCard(Strict):
@@ -66,7 +69,7 @@ class RosterBattlegroup(Strict):
     name: Name
     side: Id
     table: Id
-    kind: Literal["infantry", "armoured", "artillery", "airborne"]
+    kind: Kind
     cv: Annotated[int, Field(ge=2, le=12)]
     breakpoint: Annotated[int, Field(ge=1, le=1000)]
     units: Annotated[tuple[RosterUnit, ...], Field(max_length=MOST_UNIT_TYPES)] = ()

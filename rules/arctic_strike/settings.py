@@ -27,3 +27,6 @@ class HouseRules(Settings):
     transit_turns: Annotated[int, Field(ge=1, le=20)] = Field(
         2, description="AS-23: the turns between a main table and a rear table."
     )
+    charge_part_hour: bool = Field(
+        True, description="AS-14: combat in a day's last, unfinished hour costs a LORI."
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from rules.arctic_strike.scenario import AirRole
+from rules.arctic_strike.scenario import AirRole, Arm
 from rules.arctic_strike.settings import HouseRules
 from rules.ruleset import Game
 
@@ -103,6 +103,35 @@ class Transit:
 
 
 @dataclass(slots=True)
+class Unit:
+    """One line of the roster."""
+
+    arm: Arm
+    count: int
+    calibre_mm: int | None
+    lost: int = 0
+    hits: int = 0  # On a medical unit.
+    available: bool = True  # For fire missions.
+    acted: int = 0  # How many have used this turn's recce action.
+
+    @property
+    def left(self) -> int:
+        return self.count - self.lost
+
+
+Pool = Literal["vehicles", "infantry"]
+POOLS: dict[Pool, Arm] = {"vehicles": Arm.VEHICLE, "infantry": Arm.INFANTRY}
+
+
+@dataclass(slots=True)
+class Casualties:
+    """Some of a battlegroup's units: by their name on the roster, or only counted."""
+
+    named: dict[str, int] = field(default_factory=dict)
+    unnamed: dict[Pool, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class Battlegroup:
     name: str
     side: str
@@ -110,6 +139,7 @@ class Battlegroup:
     kind: str
     cv: int
     breakpoint: int
+    units: dict[str, Unit]
     loris: int = LORIS
     loris_lost: int = 0
     base: Base = field(default_factory=Base)
@@ -117,6 +147,41 @@ class Battlegroup:
     charged: set[int] = field(default_factory=set)
     transit: Transit | None = None
     must_deploy: bool = False
+    unnamed_losses: dict[Pool, int] = field(default_factory=dict)
+    recovering: Casualties = field(default_factory=Casualties)  # Still lost, but back in the morning.
+    recovery_rolls: dict[Pool, int] = field(default_factory=dict)  # Made tonight.
+    break_test_due: bool = False
+    broken: bool = False
+    broke_in: tuple[int, str] | None = None  # The hour and the table.
+    rally_tried: bool = False
+    regrouped: bool = False
+    has_co: bool = True
+    co_replaced: bool = False
+    boost: Literal["recce", "eccm"] | None = None
+    jamming: Literal["coming", "in_force"] | None = None
+
+    def strength(self, pool: Pool) -> int:
+        return sum(unit.count for unit in self.units.values() if unit.arm is POOLS[pool])
+
+    def lost(self, pool: Pool) -> int:
+        named = sum(unit.lost for unit in self.units.values() if unit.arm is POOLS[pool])
+        return named + self.unnamed_losses.get(pool, 0)
+
+    @property
+    def units_lost(self) -> int:
+        return sum(unit.lost for unit in self.units.values()) + sum(self.unnamed_losses.values())
+
+    def add_losses(self, units: Casualties, sign: int = 1) -> None:
+        for name, number in units.named.items():
+            self.units[name].lost += sign * number
+        for pool, number in units.unnamed.items():
+            self.unnamed_losses[pool] = self.unnamed_losses.get(pool, 0) + sign * number
+
+    def leave_table(self) -> None:
+        """What lasts only for a turn of one table does not travel."""
+        self.boost = self.jamming = None
+        for unit in self.units.values():
+            unit.acted = 0
 
     @property
     def airborne(self) -> bool:
@@ -131,6 +196,8 @@ class State(Game):
     tables: dict[str, TableState]
     cards: dict[str, Card]
     battlegroups: dict[str, Battlegroup]
+    day: int = 1
+    free_hours: set[int] = field(default_factory=set)  # Part-hours whose combat is not charged.
     hour_to_allocate: int = 1
     revealed: dict[str, dict[str, int]] = field(default_factory=dict)  # This hour's squadrons, by side.
 

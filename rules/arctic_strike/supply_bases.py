@@ -90,6 +90,8 @@ class MoveBase(BattlegroupOrder):
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         _require_base(group)
+        if group.broken:
+            raise Refused("broken", "AS-20", f"{group.name} is broken, and cannot move until rallied.")
         if group.base.suppressed:
             raise Refused("suppressed", "AS-17", f"The base of {group.name} is suppressed and cannot move.")
         lifts = [

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field
 
 from rules.arctic_strike.air_support import AircraftFlown, CardOrder, may_fly, require_clear_sky
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_play
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_on_table, require_play
 from rules.arctic_strike.scenario import AirRole
 from rules.arctic_strike.state import Battlegroup, Card, State, Transit
 from rules.dice import Dice
@@ -27,6 +27,7 @@ class TransitBegan(BattlegroupEvent):
 
     def change(self, group: Battlegroup) -> None:
         group.transit = Transit(self.to, self.main, self.rear, self.turns)
+        group.leave_table()
 
     def tell(self, state: State, name: str) -> str:
         return f"{name} sets off for {state.tables[self.to].name}, {counted(self.turns, 'turn')} away."
@@ -152,15 +153,6 @@ class InterdictTransit(CardOrder):
         for target, group in state.battlegroups.items():
             if group.transit:
                 yield cls(hour=state.hour, card=key, target=target)
-
-
-def require_on_table(state: State, group: Battlegroup) -> None:
-    """The battlegroup is where it can move and fight."""
-    if group.transit:
-        to = state.tables[group.transit.to].name
-        raise Refused("in_transit", "AS-23", f"{group.name} is on its way to {to}.")
-    if group.must_deploy:
-        raise Refused("must_deploy", "AS-24", f"{group.name} has arrived, and must first deploy.")
 
 
 def count_down(state: State, table: str) -> Events:

@@ -1,18 +1,16 @@
 """Each table plays at its own pace: a turn is one player turn for each side (AS-23)."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field
-
-from rules.arctic_strike.orders import require_play
+from rules.arctic_strike.orders import require_play, require_turn
 from rules.arctic_strike.state import State
 from rules.arctic_strike.transits import count_down
 from rules.dice import Dice
-from rules.refusals import Forbidden, Refused, look_up
+from rules.refusals import Forbidden, look_up
 from rules.ruleset import Action, Event, Events
 from rules.seats import Role, Seat
-from rules.values import Id
+from rules.values import Id, Turn
 
 
 class PlayerTurnEnded(Event[State]):
@@ -23,7 +21,21 @@ class PlayerTurnEnded(Event[State]):
     side: str
 
     def evolve(self, state: State) -> None:
-        state.tables[self.table].player_turns += 1
+        table = state.tables[self.table]
+        table.player_turns += 1
+        whole_turn = self.side == table.players[1]
+        for group in state.battlegroups.values():
+            here = group.table == self.table
+            if here:
+                for unit in group.units.values():
+                    unit.acted = 0
+                ours = group.side == self.side
+                group.jamming = "in_force" if group.jamming and not ours else None
+            if here and whole_turn:
+                group.boost = None
+            # Nobody may be playing turns on its rear table, so those of the table that it fled count too.
+            if whole_turn and (here or (group.broke_in and group.broke_in[1] == self.table)):
+                group.rally_tried = False
 
     def subjects(self) -> tuple[str, ...]:
         return (f"tables.{self.table}",)
@@ -39,7 +51,7 @@ class EndPlayerTurn(Action[State]):
     tag = "end_player_turn"
     roles = (Role.COMMANDER,)
     table: Id
-    turn: Annotated[int, Field(ge=1, le=1_000_000)]
+    turn: Turn
     side: Id
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
@@ -59,9 +71,7 @@ class EndPlayerTurn(Action[State]):
         if present and not seat.speaks_for(self.side):
             raise Forbidden(f"This seat cannot end a player turn of {side.name}.")
         require_play(state)
-        if (self.turn, self.side) != (table.turn, table.to_play):
-            now = f"turn {table.turn}, with {state.sides[table.to_play].name} to play"
-            raise Refused("wrong_turn", "AS-23", f"turn: on {table.name} it is {now}.")
+        require_turn(state, self.table, self.turn, self.side, "AS-23")
         yield PlayerTurnEnded(table=self.table, turn=self.turn, side=self.side)
         if self.side == table.players[1]:
             yield from count_down(state, self.table)

@@ -5,7 +5,10 @@ from pydantic import Field
 from rules.arctic_strike import command
 from rules.arctic_strike.air_superiority import has_allocated, models_to_place
 from rules.arctic_strike.air_support import may_fly
-from rules.arctic_strike.scenario import AirRole
+from rules.arctic_strike.artillery import reach_now, ships_reach
+from rules.arctic_strike.morale import rallies_on
+from rules.arctic_strike.recovery import recovering
+from rules.arctic_strike.scenario import AirRole, Arm
 from rules.arctic_strike.settings import HouseRules
 from rules.arctic_strike.state import Allocation, Base, Battlegroup, Side, State, Strike, Superiority, Transit
 from rules.ruleset import GameView
@@ -49,6 +52,22 @@ class TableView(Frozen):
     adjacent: tuple[str, ...]
     turn: int
     to_play: str
+    ships: list[str] = Field(description="The sides that have ships off this table.")
+    closed_to_naval_gunfire: bool
+    naval_gunfire: list[str] = Field(description="The sides whose ships can fire into it.")
+
+
+class UnitView(Frozen):
+    arm: Arm
+    count: int
+    lost: int = Field(description="Not counting losses that were reported only as a number.")
+    hits: int = Field(description="On a medical unit.")
+    reaches: list[str] = Field(description="The tables that it can fire into now.")
+
+
+class Tally(Frozen):
+    vehicles: int
+    infantry: int
 
 
 class BattlegroupView(Frozen):
@@ -67,9 +86,22 @@ class BattlegroupView(Frozen):
     command_value: int
     modifiers: list[command.Modifier]
     blunders_from: int = Field(description="The lowest command roll that is a blunder.")
+    units: dict[str, UnitView]
+    losses: Tally = Field(description="Net of units recovered.")
+    recovering: Tally = Field(description="Back at the start of the next day.")
+    units_lost: int = Field(description="Of every arm. This is what `breakpoint` is held against.")
+    breakpoint: int
+    break_test_due: bool
+    broken: bool
+    rallies_on: int | None = Field(
+        description="While broken and with a CO: the highest roll that rallies it."
+    )
+    has_co: bool
+    co_replaced: bool
 
 
 class ArcticView(GameView):
+    day: int
     hour_to_allocate: int
     sectors: dict[str, SectorView]
     sides: dict[str, SideView]
@@ -80,6 +112,7 @@ class ArcticView(GameView):
 
 def view(state: State, seat: Seat) -> ArcticView:
     return ArcticView(
+        day=state.day,
         hour_to_allocate=state.hour_to_allocate,
         sectors={
             key: SectorView(
@@ -101,6 +134,9 @@ def view(state: State, seat: Seat) -> ArcticView:
                 adjacent=table.adjacent,
                 turn=table.turn,
                 to_play=table.to_play,
+                ships=table.naval_gunfire,
+                closed_to_naval_gunfire=table.closed_to_naval_gunfire,
+                naval_gunfire=[side for side in state.sides if ships_reach(state, side, key)],
             )
             for key, table in state.tables.items()
         },
@@ -147,4 +183,23 @@ def _battlegroup(state: State, group: Battlegroup) -> BattlegroupView:
         command_value=group.cv + modifier,
         modifiers=modifiers,
         blunders_from=command.blunders_from(group),
+        units={
+            name: UnitView(
+                arm=unit.arm,
+                count=unit.count,
+                lost=unit.lost,
+                hits=unit.hits,
+                reaches=reach_now(state, group, unit),
+            )
+            for name, unit in group.units.items()
+        },
+        losses=Tally(vehicles=group.lost("vehicles"), infantry=group.lost("infantry")),
+        recovering=Tally(vehicles=recovering(group, "vehicles"), infantry=recovering(group, "infantry")),
+        units_lost=group.units_lost,
+        breakpoint=group.breakpoint,
+        break_test_due=group.break_test_due,
+        broken=group.broken,
+        rallies_on=rallies_on(group) if group.broken and group.has_co else None,
+        has_co=group.has_co,
+        co_replaced=group.co_replaced,
     )

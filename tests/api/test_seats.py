@@ -135,3 +135,16 @@ def test_a_secret_is_face_down_until_the_campaign_ends(campaign):
     opened = campaign.events(seat="hall")[2]
     assert (opened["data"]["squadrons"]["bodo"], opened["digest"]) == (4, face_down["digest"])
     assert campaign.view("hall", as_of=3)["sides"]["nato"]["allocation"]["squadrons"]["bodo"] == 4
+
+
+def test_an_umpire_with_a_side_cannot_open_the_enemys_secrets_by_ending_the_game(campaign):
+    assert campaign.send("nato-umpire", "end_campaign").status_code == 403
+
+
+def test_an_umpire_hands_out_no_seat_that_sees_more_than_it_does(campaign):
+    def codes(seat):
+        return {each["name"]: each["join_code"] for each in campaign.read(seat, "seats")["seats"]}
+
+    assert codes("umpire") == {name: seat["join_code"] for name, seat in campaign.seats.items()}
+    assert {campaign.seats[name]["side"] for name in codes("nato-umpire").keys() - {"hall"}} == {"nato"}
+    assert campaign.get("nato-staff", "seats").status_code == 403

@@ -88,6 +88,19 @@ def test_the_umpire_says_whether_play_went_on(game, played_on, hour, left):
     assert clock(game) == ("running", hour, game.time.after(21_200 + left))
 
 
+def test_pausing_in_an_outage_does_not_skip_the_question(game):
+    game.time.wait(5000)
+    game.act("umpire", "pause_clock")
+    assert clock(game)[0] == "held"
+
+
+def test_a_new_hour_length_counts_from_the_next_bell(game):
+    game.act("umpire", "set_hour_length", seconds=1800)
+    game.time.wait(3600)
+    game.timer()
+    assert clock(game) == ("running", 2, game.time.after(5400))
+
+
 def test_each_control_says_why_it_does_not_apply():
     game = Game()
     assert game.refusal("umpire", "pause_clock").code == "clock_not_started"
@@ -100,4 +113,4 @@ def test_each_control_says_why_it_does_not_apply():
 def test_the_end_stops_the_clock_and_all_play(game):
     (ended,) = game.act("umpire", "end_campaign")
     assert (clock(game), ended.data.seed) == (("ended", 1, None), game.seed.hex())
-    assert game.refusal("nato-staff", "forfeit_air", hour=1).code == "campaign_ended"
+    assert game.refusal("umpire", "forfeit_air", side="nato", hour=1).code == "campaign_ended"

@@ -39,3 +39,10 @@ def test_a_test_names_every_rule(ruleset):
     folder = CHECKOUT / "tests" / "rules" / ruleset.replace("-", "_")
     named = set(re.findall(r"[A-Z]+-\d+", "".join(path.read_text() for path in folder.glob("*.py"))))
     assert {rule.id for rule in installed()[ruleset].rules} <= named
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_its_bots_play_to_the_end_within_the_rules(ruleset, seed):
+    game = Game(ruleset, dice_seed=str(seed))
+    game.ruleset.bots(game, Random(seed))
+    assert (game.campaign.ended, list(game.ruleset.check(game.campaign.game))) == (True, [])

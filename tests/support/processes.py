@@ -24,8 +24,9 @@ def free_port():
 
 
 class Deployment:
-    def __init__(self, kind, folder, programs=Path(sys.executable).parent):
-        self.kind, self.folder, self.programs, self.port = kind, folder, programs, free_port()
+    def __init__(self, kind, folder):
+        self.kind, self.folder, self.port = kind, folder, free_port()
+        self.programs = Path(sys.executable).parent
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False)
         self.running = {}

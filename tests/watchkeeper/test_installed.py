@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.support import CHECKOUT, eventually
-from tests.support.processes import Deployment
 from tests.support.remote import Campaign
 
 UV = Path(sys.executable).parent / "uv"
@@ -33,13 +32,18 @@ def git_url(folder):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
-def test_serve_and_simulate_work_when_installed(tmp_path, package):
+@pytest.mark.parametrize(
+    ("package", "deployment"),
+    [(wheel, "laptop"), (git_url, "laptop"), (wheel, "server")],
+    indirect=["deployment"],
+)
+def test_serve_and_simulate_work_when_installed(tmp_path, package, deployment):
     run(UV, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
     run(UV, "pip", "install", "--compile-bytecode", "--python", "venv", package(tmp_path), cwd=tmp_path)
-    with Deployment("laptop", tmp_path, programs=tmp_path / "venv" / "bin") as installed:
-        campaign = Campaign(installed.start("--sample").http, hour_seconds=1).start()
-        eventually(lambda: campaign.hour > 1)
-        assert installed.http.get("schema").status_code == 200
-        simulated = installed.run("watchkeeper", "simulate", "--ruleset", "arctic-strike")
+    deployment.programs = tmp_path / "venv" / "bin"
+    campaign = Campaign(deployment.start("--sample").http, hour_seconds=1).start()
+    eventually(lambda: campaign.hour > 1)
+    assert deployment.http.get("schema").status_code == 200
+    if deployment.kind == "laptop":
+        simulated = deployment.run("watchkeeper", "simulate", "--ruleset", "arctic-strike")
         assert (simulated.returncode, "The campaign ends" in simulated.stdout) == (0, True)

@@ -63,8 +63,10 @@ def test_a_laptop_needs_nothing_set_and_stops_cleanly(laptop, stop):
         joined = laptop.http.post("join", json={"code": code}).json()
         state = laptop.http.get(f"campaigns/{joined['campaign']}/state", headers=bearer(joined["token"]))
         assert state.json()["clock"]["status"] == "not_started"
+        assert laptop.http.get("health", headers={"Host": "a b"}).status_code == 400
         assert laptop.interrupt(by=stop) == 0
     assert len(set(re.findall(r"campaigns/([\w-]+)", laptop.output()))) == 1
+    assert {path.name for path in laptop.folder.iterdir()} == {"api.log", "data"}
     assert not re.search("Traceback|WARNING|ERROR", laptop.output())
     assert (laptop.folder / "data" / "organiser-token").stat().st_mode & 0o077 == 0
 
@@ -101,6 +103,12 @@ def test_a_database_that_cannot_be_reached_gives_one_line_without_its_password(l
     url = f"postgresql://someone:hunter2@127.0.0.1:{free_port()}/games"
     line = only_line(laptop.run("watchkeeper", "serve", "--port", 0, DATABASE_URL=url))
     assert ("Cannot use the database games" in line, "hunter2" in line) == (True, False)
+
+
+@pytest.mark.parametrize("variable", ["DATABASE_URL", "REDIS_URL", "WATCHKEEPER_THREADS"])
+@pytest.mark.parametrize("value", ["nonsense", "redis://127.0.0.1:abc/0", "postgresql://127.0.0.1:abc/x"])
+def test_a_setting_that_makes_no_sense_gives_one_line(laptop, variable, value):
+    assert only_line(laptop.run("watchkeeper", "serve", "--port", 0, **{variable: value}))
 
 
 @pytest.mark.parametrize("file", ["data", "data/watchkeeper.sqlite3"])

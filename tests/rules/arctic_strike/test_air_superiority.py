@@ -110,6 +110,7 @@ def test_a_side_that_lost_a_squadron_cannot_afford_to_repeat():
 def test_a_forfeit_is_all_jokers_and_recorded_as_such(game):
     """AS-4"""
     allocate(game, "nato", bodo=9)
+    assert game.refusal("pact-staff", "forfeit_air", hour=1).code == "forbidden"
     game.act("umpire", "forfeit_air", side="pact", hour=1)
     assert game.view()["sectors"]["bodo"]["status"] == "full"
     assert game.events("allocations_revealed")[0].data.sides["pact"].how == "forfeited"

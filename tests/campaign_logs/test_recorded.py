@@ -1,0 +1,24 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.campaign_logs.record import read_log, views_at
+
+pytestmark = pytest.mark.parametrize(
+    "file", sorted(Path(__file__).parent.glob("*.jsonl")), ids=lambda f: f.stem
+)
+
+
+def test_each_seat_sees_what_it_saw(file):
+    ruleset, entries = read_log(file)
+    for moment in json.loads(file.with_suffix(".views.json").read_text()):
+        views = views_at(ruleset, entries, moment["seq"])
+        for seat in moment["seats"]:
+            assert views[seat] == moment["view"]
+
+
+def test_the_campaign_used_every_rule(file):
+    ruleset, entries = read_log(file)
+    cited = {rule for entry in entries for rule in json.loads(entry.body).get("rules", ())}
+    assert cited == {rule.id for rule in ruleset.rules}

@@ -1,0 +1,173 @@
+import csv
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from rules.arctic_strike import RULESET
+from rules.arctic_strike.roster import TEMPLATE, read
+from rules.malformed import Malformed
+from rules.sheets import read_sheets
+from tests.support import CHECKOUT, new_campaign
+
+SAMPLES = CHECKOUT / "tests" / "samples"
+SCENARIO = new_campaign()["scenario"]
+ROWS = list(csv.reader((SAMPLES / "roster.csv").read_text(encoding="utf-8").splitlines()))
+GROUPED = list(csv.reader((SAMPLES / "roster-grouped.csv").read_text(encoding="utf-8-sig").splitlines()))
+
+
+def battlegroups(data):
+    return read(read_sheets(data), SCENARIO)["battlegroups"]
+
+
+def faults(data):
+    with pytest.raises(Malformed) as caught:
+        battlegroups(data)
+    return caught.value.faults
+
+
+def as_csv(rows, delimiter=",", encoding="utf-8", **dialect):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_xlsx(*sheets, merge=()):
+    book, file = Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append([float(cell) if cell.isdigit() else cell or None for cell in row])
+        for cells in merge:
+            sheet.merge_cells(cells)
+    book.save(file)
+    return file.getvalue()
+
+
+def edit(rows, **columns):
+    """Rewrite the cells of some columns, named by their letters, below the headings."""
+    change = {ord(letter) - ord("A"): how for letter, how in columns.items()}
+    return [rows[0], *([change.get(at, str)(cell) for at, cell in enumerate(row)] for row in rows[1:])]
+
+
+def with_cells(**cells):
+    rows = [list(row) for row in ROWS]
+    for place, text in cells.items():
+        rows[int(place[1:]) - 1][ord(place[0]) - ord("A")] = text
+    return as_csv(rows)
+
+
+TABLE_IDS = {table.name: table.id for table in RULESET.sample.map.tables}
+LAYOUTS = {
+    "as given": ROWS,
+    "named only on the first row": GROUPED,
+    "a title and empty rows": [
+        ["Order of battle, Saturday; draft"],
+        [],
+        *ROWS[:5],
+        [""] * 10,
+        *ROWS[5:],
+        [],
+        [],
+    ],
+    "stray spaces": [[f" {cell}\u00a0 " for cell in row] for row in ROWS],
+    "any case": edit(
+        [[cell.lower() for cell in ROWS[0]], *ROWS[1:]], A=str.lower, C=str.upper, D=str.title, H=str.upper
+    ),
+    "another order and extra columns": [
+        ["Notes" if row is ROWS[0] else "", *row[::-1], "a, b; c"] for row in ROWS
+    ],
+    "decimals and units": edit(
+        ROWS, E="{}.0".format, I="{},00".format, J=lambda mm: f"{mm}mm" if mm else "-"
+    ),
+    "tables by ID": edit(ROWS, C=TABLE_IDS.get),
+    "headings again for the second side": [*ROWS[:24], ROWS[0], *ROWS[24:]],
+    "dashes as a word processor writes them": edit(ROWS, C=lambda table: table.replace(" - ", "–")),
+}
+
+
+@pytest.mark.parametrize("file", sorted(SAMPLES.glob("roster*.csv")), ids=lambda file: file.name)
+def test_each_sample_gives_the_sample_scenarios_battlegroups(file):
+    assert battlegroups(file.read_bytes()) == SCENARIO["battlegroups"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "save",
+    [
+        as_csv,
+        as_xlsx,
+        lambda rows: as_csv(rows, ";", "cp1252"),
+        lambda rows: as_csv(rows, "\t", "utf-16"),
+        lambda rows: as_csv(rows, ",", "utf-8-sig", quoting=csv.QUOTE_ALL, lineterminator="\r"),
+    ],
+)
+def test_however_it_was_laid_out_and_saved_it_gives_the_same(layout, save):
+    assert battlegroups(save(LAYOUTS[layout])) == SCENARIO["battlegroups"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_roster_of_one_row_is_enough_to_go_on(encoding, delimiter):
+    (only,) = battlegroups(as_csv([ROWS[0], ROWS[8]], delimiter, encoding))
+    assert (only["id"], only["name"]) == ("kampgruppe-tromso", "Kampgruppe Tromsø")
+
+
+def test_merged_cells_hold_for_every_row_even_across_battlegroups():
+    merged = as_xlsx(ROWS, merge=["A2:A24", "B2:B8", "C2:C10", "D2:D14", "H2:H3"])
+    assert battlegroups(merged) == SCENARIO["battlegroups"]
+
+
+def test_a_workbook_may_have_a_sheet_for_each_side_and_one_of_notes():
+    book = as_xlsx([["Bring dice"]], ROWS[:24], [ROWS[0], *ROWS[24:]])
+    assert battlegroups(book) == SCENARIO["battlegroups"]
+
+
+def test_every_fault_is_reported_at_once_with_its_row_and_column():
+    found = faults(
+        with_cells(
+            C3="Narvik",
+            E4="9",
+            J5="",
+            I6="1.000",
+            H7="tank",
+            G8="m109",
+            B10="Kampgruppe Tromso",
+            I11="0",
+            A12="Sweden",
+        )
+    )
+    assert [(fault.column, fault.row) for fault in found] == list(
+        zip("CEJIHGBIA", (3, 4, 5, 6, 7, 8, 10, 11, 12), strict=True)
+    )
+    assert str(found[1]) == "row 4, column E (CV): Brigade Nord has 9 here, but 8 in row 2."
+
+
+@pytest.mark.parametrize(
+    ("data", "told"),
+    [
+        (b"", "no battlegroups"),
+        (TEMPLATE.encode(), "no battlegroups"),
+        (as_csv(row[:4] + row[5:] for row in ROWS), "no column headed CV"),
+        (as_csv([*row, row[4]] for row in ROWS), "same heading"),
+        (with_cells(B2=""), "no row above"),
+        (as_csv([ROWS[0], ["NATO", "Hall", *ROWS[1][2:]]]), "name of another seat"),
+        (as_csv([ROWS[0], ["NATO", "Raiders", "kola", *ROWS[1][3:]]]), "other side's rear"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d", "not text"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "save it as .xlsx"),
+        (as_xlsx(ROWS)[:2000], "not a readable xlsx"),
+        (b"x" * 5_000_001, "5,000,000 bytes"),
+        (as_csv([ROWS[0], *[ROWS[1]] * 20_001]), "20,000 rows"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_used_says_why(data, told):
+    assert told in str(faults(data)[0])
+
+
+def test_a_workbook_is_held_to_its_unpacked_size():
+    file = io.BytesIO(as_xlsx(ROWS))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/media/padding", bytes(5_000_001))
+    assert "unpacked" in str(faults(file.getvalue())[0])
