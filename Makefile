@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint install
+.PHONY: run test lint docs install
 
 run: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen --inexact --no-dev
@@ -17,6 +17,9 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+docs: install
+	$(BIN)/python -m watchkeeper.rule_pages
 
 install: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -39,7 +40,10 @@ def slug(text: str) -> str:
 
 
 def whole_number(text: str, unit: str = "") -> int | None:
-    """Also as spreadsheets write them: `8.0`, `8,0`. Not `8.000`, which may be eight thousand."""
+    """Also as spreadsheets write them: `8.0`, `8,0`, `8E+00`. Not `8.000`, which may be eight thousand."""
+    if re.fullmatch(r"\d([.,]\d{1,15})?E\+0?\d", text, re.IGNORECASE):
+        number = Fraction(text.replace(",", "."))
+        return int(number) if number.denominator == 1 else None
     found = re.fullmatch(rf"(\d{{1,9}})(?:[.,]0{{1,2}})? ?(?:{unit})?", text, re.IGNORECASE)
     return int(found[1]) if found else None
 
@@ -130,7 +134,7 @@ def _tidy(rows: Iterable[Iterable[object]]) -> dict[int, list[str]]:
 def _text(cell: object) -> str:
     if cell is None or cell == "":
         return ""
-    visible = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", str(cell))
+    visible = re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", str(cell))
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 

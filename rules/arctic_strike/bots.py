@@ -6,6 +6,7 @@ from random import Random
 from rules.bots import Hall, Json, choices
 
 HOURS_A_DAY = (4, 3)
+RALLY_TRIES = 6
 LATECOMER = {
     "id": "home-guard",
     "name": "Home Guard",
@@ -21,10 +22,10 @@ HABITS = {
     "deploy_battlegroup": 1,
     "replace_co": 1,
     "rally_battlegroup": 1,
+    "use_ecm": 0.4,
+    "use_eccm": 0.8,
     "communicate": 0.4,
     "move_recce": 0.5,
-    "use_ecm": 0.5,
-    "use_eccm": 1,
     "roll_command": 0.3,
     "fire_mission": 0.4,
     "fire_naval_mission": 0.15,
@@ -91,8 +92,17 @@ class Weekend:
         for commander in self.commanders:
             group = self.game["battlegroups"][commander]
             if group["table"] and self.game["tables"][group["table"]]["rear_of"]:
-                self.maybe(commander, "rally_battlegroup")
+                self.regroup(commander, group["table"])
                 self.maybe(commander, "start_transit")
+
+    def regroup(self, commander: str, rear: str) -> None:
+        """Turns pass quickly on a rear table, so an hour has room for several tries."""
+        for _ in range(RALLY_TRIES):
+            self.maybe(commander, "rally_battlegroup")
+            if not self.game["battlegroups"][commander]["broken"]:
+                return
+            for _ in self.staffs:
+                self.end_player_turn(rear)
 
     def allocate(self, staff: str) -> None:
         (example,) = choices(self.hall, staff, "allocate_fighters")
@@ -114,9 +124,11 @@ class Weekend:
             group = game["battlegroups"][commander]
             if (group["table"], group["side"]) == (key, table["to_play"]):
                 self.command(commander)
-        self.hall.act(
-            "umpire", "end_player_turn", {"table": key, "turn": table["turn"], "side": table["to_play"]}
-        )
+        self.end_player_turn(key)
+
+    def end_player_turn(self, table: str) -> None:
+        (now,) = choices(self.hall, "umpire", "end_player_turn", table=table)
+        self.hall.act("umpire", "end_player_turn", now)
 
     def command(self, commander: str) -> None:
         for action, chance in HABITS.items():

@@ -12,6 +12,7 @@ from rules.replay import replay
 from tests.support import CHECKOUT
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
+from watchkeeper.rule_pages import refreshed
 
 pytestmark = pytest.mark.parametrize("ruleset", installed())
 
@@ -46,3 +47,10 @@ def test_its_bots_play_to_the_end_within_the_rules(ruleset, seed):
     game = Game(ruleset, dice_seed=str(seed))
     game.ruleset.bots(game, Random(seed))
     assert (game.campaign.ended, list(game.ruleset.check(game.campaign.game))) == (True, [])
+
+
+def test_its_rules_page_is_current(ruleset):
+    """`make docs` rewrites it."""
+    page = (CHECKOUT / "docs" / "rules" / f"{ruleset}.md").read_text(encoding="utf-8")
+    assert page == refreshed(page, installed()[ruleset])
+    assert all(f"| {rule.id} |" in page for rule in installed()[ruleset].rules)

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from rules.arctic_strike import RULESET
 from rules.arctic_strike.roster import TEMPLATE, read
 from rules.malformed import Malformed
-from rules.sheets import read_sheets
+from rules.sheets import read_sheets, whole_number
 from tests.support import CHECKOUT, new_campaign
 
 SAMPLES = CHECKOUT / "tests" / "samples"
@@ -171,3 +171,16 @@ def test_a_workbook_is_held_to_its_unpacked_size():
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/media/padding", bytes(5_000_001))
     assert "unpacked" in str(faults(file.getvalue())[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [("8", 8), ("8,0", 8), ("1.55E+02", 155), ("7E+00", 7), ("7.5E+00", None), ("8.000", None)],
+)
+def test_a_whole_number_is_read_as_spreadsheets_write_it(text, number):
+    assert whole_number(text) == number
+
+
+def test_joiners_that_belong_to_a_name_are_kept():
+    name = "می\u200cشود"
+    assert read_sheets(f"a,b\n{name},\u200bx\n".encode())[0].rows[2] == [name, "x"]

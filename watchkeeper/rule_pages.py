@@ -1,0 +1,53 @@
+"""Keeps the tables of docs/rules/ in step with the rulesets: `python -m watchkeeper.rule_pages`."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from inspect import getdoc
+from pathlib import Path
+from typing import Any
+
+from rules import registry
+from rules.ruleset import Ruleset
+
+MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def refreshed(page: str, ruleset: Ruleset[Any]) -> str:
+    tables = {"rules": _rules, "settings": _settings, "actions": _actions}
+    return MARKED.sub(lambda found: found[1] + _table(tables[found[2]](ruleset)) + found[3], page)
+
+
+def _rules(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
+    yield "ID", "The rule", "Our reading"
+    for rule in ruleset.rules:
+        other = "" if rule.source == ruleset.rules[0].source else f" ({rule.source})"
+        yield rule.id, rule.text + other, rule.ours or ""
+
+
+def _settings(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
+    yield "Setting", "Default", "Meaning"
+    for name, field in type(ruleset.initial(ruleset.sample).settings).model_fields.items():
+        yield f"`{name}`", f"`{json.dumps(field.default)}`", field.description or ""
+
+
+def _actions(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
+    yield "Action", "From", "Does"
+    for action in ruleset.actions:
+        if not action.system:
+            fields = (
+                name + ("" if each.is_required() else "?") for name, each in action.model_fields.items()
+            )
+            summary = (getdoc(action) or "").replace("\n", " ")
+            yield f"`{action.tag} {{{', '.join(fields)}}}`", ", ".join(action.roles) or "umpire", summary
+
+
+def _table(rows: Iterable[tuple[str, ...]]) -> str:
+    head, *body = rows
+    return "".join(f"| {' | '.join(row)} |\n" for row in (head, ("---",) * len(head), *body))
+
+
+if __name__ == "__main__":
+    for name, rules in registry.installed().items():
+        file = Path("docs", "rules", f"{name}.md")
+        file.write_text(refreshed(file.read_text(encoding="utf-8"), rules), encoding="utf-8")
