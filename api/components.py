@@ -44,7 +44,7 @@ def _unions() -> dict[type[BaseModel], list[type[BaseModel]]]:
     actions = {action: None for ruleset in rulesets for action in codec_for(ruleset).actions.values()}
     events = {event: None for ruleset in rulesets for event in _current_events(ruleset)}
     return {
-        ActionRequest: [_request_for(action) for action in actions if not action.system],
+        ActionRequest: [_request_for(action) for action in actions if action.sendable()],
         ShownEvent: [envelope(ShownEvent, event, f"{event.__name__}Event") for event in events],
         GameView: [ruleset.view_type for ruleset in rulesets],
         NewCampaign: [_campaign_of(ruleset) for ruleset in rulesets],

@@ -1,10 +1,15 @@
 from django.urls import include, path
 
-from api.routes import actions, campaigns, history, rosters, rulesets, schema, seats, service
+from api.routes import actions, campaigns, history, rosters, rulesets, rulings, schema, seats, service
 
 of_a_campaign = [
     path("state", history.StateRoute.as_view()),
     path("events", history.EventsRoute.as_view()),
+    path("events.csv", history.SpreadsheetRoute.as_view()),
+    path("explain", history.ExplainRoute.as_view()),
+    path("disputes", rulings.DisputesRoute.as_view()),
+    path("rulings", rulings.RulingsRoute.as_view()),
+    path("rulings/preview", rulings.PreviewRoute.as_view()),
     path("actions", actions.ActionsRoute.as_view()),
     path("refusals", actions.RefusalsRoute.as_view()),
     path("export", history.ExportRoute.as_view()),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from django.db.models import Q
+
 from campaigns.models import Campaign
 from rules.chain import Entry
 from rules.codec import codec_for
@@ -16,6 +18,16 @@ def between(campaign: Campaign, first: int, last: int) -> Iterator[Entry]:
     for start in range(first, last + 1, BATCH):
         batch = campaign.entries.filter(seq__range=(start, min(last, start + BATCH - 1))).order_by("seq")
         yield from map(Entry._make, batch.values_list("seq", "audience", "body", "hash"))
+
+
+def where(campaign: Campaign, after: int, *conditions: Q, **more: object) -> Iterator[Entry]:
+    found = campaign.entries.filter(*conditions, **more, seq__lte=campaign.seq).order_by("seq")
+    size = 20  # Many readers want only the first.
+    while batch := list(found.filter(seq__gt=after).values_list("seq", "audience", "body", "hash")[:size]):
+        yield from map(Entry._make, batch)
+        if len(batch) < size:
+            return
+        after, size = batch[-1][0], min(BATCH, 4 * size)
 
 
 def hash_at(campaign: Campaign, seq: int) -> str | None:

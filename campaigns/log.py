@@ -10,13 +10,14 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from campaigns import entries, models, seating, snapshots
+from campaigns import models, seating, snapshots
 from campaigns.models import Campaign
 from campaigns.receipts import IdReused, Receipt
-from campaigns.states import state_at
+from campaigns.states import StoredLog, state_at
 from rules import registry
 from rules.campaign import CampaignState
 from rules.codec import codec_for
+from rules.corrections.replacements import HistoryCorrected
 from rules.founding import NewCampaign, first_event
 from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed
@@ -103,29 +104,33 @@ def _lock(campaign_id: UUID) -> Campaign:
 
 
 def _referee(campaign: Campaign, state: CampaignState[Any]) -> Referee:
-    return Referee(
-        ruleset=campaign.ruleset,
-        state=state,
-        seed=bytes.fromhex(campaign.dice_seed),
-        now=timezone.now(),
-        salt=partial(secrets.token_hex, 16),
-        logged=partial(entries.between, campaign),
-    )
+    seed, salt = bytes.fromhex(campaign.dice_seed), partial(secrets.token_hex, 16)
+    return Referee(log=StoredLog(campaign), state=state, seed=seed, now=timezone.now(), salt=salt)
 
 
 def _append(campaign: Campaign, referee: Referee) -> None:
+    state, before, events = referee.state, campaign.seq, [record.data for _, record in referee.written]
+    corrected_at = next((each.effective_at for each in events if isinstance(each, HistoryCorrected)), 0)
     models.Entry.objects.bulk_create(
         models.Entry(
-            campaign=campaign, action=record.action, recorded_at=record.recorded_at, **entry._asdict()
+            campaign=campaign,
+            **entry._asdict(),
+            action=record.action,
+            type=record.type,
+            seat=record.seat or "",
+            recorded_at=record.recorded_at,
+            reaches_back_to=referee.reached_back_to if entry.seq == corrected_at else None,
         )
         for entry, record in referee.written
     )
-    seating.lay(
-        campaign, [record.data.seat for _, record in referee.written if isinstance(record.data, SeatAdded)]
-    )
-    state, before = referee.state, campaign.seq
+    if corrected_at or any(isinstance(each, SeatAdded) for each in events):
+        seating.lay(campaign, state.seats.values())
     campaign.seq, campaign.hash, campaign.hour = state.seq, state.hash, state.game.hour
     campaign.next_bell_at, campaign.ended = state.clock.next_bell_at, state.ended
-    campaign.save(update_fields=["seq", "hash", "hour", "next_bell_at", "ended"])
+    campaign.corrected_at = corrected_at or campaign.corrected_at
+    campaign.save(update_fields=["seq", "hash", "hour", "next_bell_at", "ended", "corrected_at"])
     # Safe before the commit: a state whose hash never reaches the log is never used.
-    snapshots.keep(campaign, state, store=state.seq // snapshots.EVERY > before // snapshots.EVERY)
+    snapshots.remember(campaign, state)
+    if corrected_at or state.seq // snapshots.EVERY > before // snapshots.EVERY:
+        with snapshots.storing(campaign) as store:
+            store(state, 0)

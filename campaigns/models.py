@@ -24,6 +24,7 @@ class Campaign(models.Model):
     hour = models.IntegerField(default=0)
     next_bell_at = models.DateTimeField(null=True, db_index=True)
     ended = models.BooleanField(default=False)
+    corrected_at = models.BigIntegerField(default=0)  # The last entry that changed the past.
 
     def __str__(self) -> str:
         return self.name
@@ -46,12 +47,17 @@ class Entry(models.Model):
     body = models.TextField()  # Not jsonb, which would rewrite the hashed bytes.
     hash = models.CharField(max_length=64)
     action = models.TextField()
+    type = models.TextField()
+    seat = models.TextField(blank=True)
     recorded_at = models.DateTimeField()
+    reaches_back_to = models.BigIntegerField(null=True)  # On the last entry of a correction.
 
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "action"], name="entry_by_action"),
             models.Index(fields=["campaign", "recorded_at", "seq"], name="entry_by_time"),
+            models.Index(fields=["campaign", "type", "seq"], name="entry_by_type"),
+            models.Index(fields=["campaign", "seat", "seq"], name="entry_by_seat"),
         ]
 
     def __str__(self) -> str:
@@ -108,12 +114,13 @@ class Token(models.Model):
 
 
 class Snapshot(models.Model):
-    """The state as it was known at one entry. Deleting snapshots changes no answer."""
+    """The state at one entry. Deleting snapshots changes no answer."""
 
-    pk = models.CompositePrimaryKey("campaign_id", "fingerprint", "seq")
+    pk = models.CompositePrimaryKey("campaign_id", "fingerprint", "seq", "ruling")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots", db_index=False)
     fingerprint = models.CharField(max_length=64)
     seq = models.BigIntegerField()
+    ruling = models.BigIntegerField()  # The last later correction that is folded in, or 0.
     hash = models.CharField(max_length=64)
     state = models.TextField()
 

@@ -1,4 +1,4 @@
-"""What a seat is shown of its campaign."""
+"""What a seat is shown of its campaign's state."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,16 +6,17 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 from django.utils import timezone
-from pydantic import Field
 
 from campaigns import entries
+from campaigns.corrections import Corrections
 from campaigns.models import Seat
-from campaigns.states import state_at
+from campaigns.states import StoredLog, state_at
 from rules import export
 from rules.chain import Checkpoint
-from rules.records import Shown
-from rules.values import Frozen
-from rules.views import SeatView, eyes_of, view_entry, view_state
+from rules.explanations import Explanation, Inquiry
+from rules.views import SeatView, eyes_of, view_state
+
+LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
 
 
 class State(SeatView):
@@ -23,28 +24,26 @@ class State(SeatView):
     server_time: datetime
 
 
-class EventPage(Frozen):
-    events: list[Shown]
-    next: int | None = Field(description="The `after` of the next page, or null if this is the last.")
-
-
 def present_state(seat: Seat) -> State:
-    return _present_state(seat).model_copy(update={"server_time": timezone.now()})
+    state, now = _present_state(seat), timezone.now()
+    allowed = [each for each in state.allowed_actions if each.until is None or now <= each.until]
+    return state.model_copy(update={"server_time": now, "allowed_actions": allowed})
 
 
-def past_state(seat: Seat, seq: int) -> State:
-    return _state(seat, seq, present=False)
+def past_state(seat: Seat, seq: int, *, corrected: bool) -> State:
+    return _state(seat, seq, corrected=corrected)
 
 
-def event_page(seat: Seat, after: int, limit: int) -> EventPage:
-    campaign = seat.campaign
-    last, eyes = min(campaign.seq, after + limit), eyes_of(seat.at_table, campaign.ended)
-    return EventPage(
-        events=[
-            view_entry(campaign.ruleset, entry, eyes) for entry in entries.between(campaign, after + 1, last)
-        ],
-        next=last if last < campaign.seq else None,
+def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
+    campaign, since = seat.campaign, max(1, seq - LONGEST_TRACE)
+    known_at = campaign.seq if corrected else seq
+    inquiry = Inquiry(
+        log=StoredLog(campaign),
+        eyes=eyes_of(seat.at_table, campaign.ended),
+        overlay=Corrections(campaign, seq, known_at).overlay(since),
+        start=lambda: state_at(campaign, since, known_at),
     )
+    return inquiry.explain(path, state_at(campaign, seq, known_at))
 
 
 def export_lines(seat: Seat) -> Iterator[str]:
@@ -55,13 +54,13 @@ def export_lines(seat: Seat) -> Iterator[str]:
 
 @cached(LRUCache(maxsize=256), key=lambda seat: (seat.campaign.hash, seat.name), lock=Lock())
 def _present_state(seat: Seat) -> State:
-    return _state(seat, seat.campaign.seq, present=True)
+    return _state(seat, seat.campaign.seq, log=StoredLog(seat.campaign))
 
 
-def _state(seat: Seat, seq: int, *, present: bool) -> State:
+def _state(seat: Seat, seq: int, *, corrected: bool = False, log: StoredLog | None = None) -> State:
     campaign = seat.campaign
-    state = state_at(campaign, seq)
-    view = view_state(campaign.ruleset, state, seat.at_table, ended=campaign.ended, present=present)
+    state = state_at(campaign, seq, campaign.seq if corrected else seq)
+    view = view_state(campaign.ruleset, state, seat.at_table, ended=campaign.ended, log=log)
     return State(
         **dict(view), checkpoint=campaign.checkpoint(state.seq, state.hash), server_time=timezone.now()
     )

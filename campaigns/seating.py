@@ -15,9 +15,19 @@ CODE_LENGTH = 10
 
 
 def lay(campaign: Campaign, new: Iterable[seats.Seat]) -> None:
+    laid = {seat.name: seat for seat in campaign.seats.all()}
     for each in new:
-        if not campaign.seats.filter(name=each.name).exists():
-            _give_new_code(Seat(campaign=campaign, name=each.name, role=each.role, side=each.side or ""))
+        seat = laid.get(each.name) or Seat(campaign=campaign, name=each.name)
+        # After a ruling, a name can come back on the other side. Its old holder must not come with it.
+        if (seat.role, seat.side) != (each.role, each.side or ""):
+            seat.role, seat.side = each.role, each.side or ""
+            reissue(seat)
+
+
+def reissue(seat: Seat) -> None:
+    """A new join code. The old one and every token of the seat stop working."""
+    _give_new_code(seat)
+    seat.tokens.all().delete()
 
 
 def in_care_of(umpire: Seat) -> list[Seat]:

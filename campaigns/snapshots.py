@@ -4,7 +4,8 @@ Both hold JSON text. Every caller parses a state of its own, so none can see ano
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -15,8 +16,9 @@ from uuid import UUID
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-import rules
+import rules.corrections
 from campaigns import entries
+from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Snapshot
 from rules.campaign import CampaignState
 from rules.codec import codec_for
@@ -35,9 +37,9 @@ _latest: LRUCache[UUID, Saved] = LRUCache(maxsize=1000)
 _lock = Lock()
 
 
-def nearest(campaign: Campaign, seq: int) -> CampaignState[Any] | None:
+def nearest(campaign: Campaign, seq: int, corrections: Corrections) -> CampaignState[Any] | None:
     """A state from `seq` or shortly before, if one is at hand that belongs to this very chain."""
-    for saved in _candidates(campaign, seq):
+    for saved in _candidates(campaign, seq, corrections):
         if entries.hash_at(campaign, saved.seq) == saved.hash:
             try:
                 return codec_for(campaign.ruleset).snapshots.validate_json(saved.state)
@@ -46,22 +48,37 @@ def nearest(campaign: Campaign, seq: int) -> CampaignState[Any] | None:
     return None
 
 
-def keep(campaign: Campaign, state: CampaignState[Any], *, store: bool) -> None:
-    if not store and state.seq != campaign.seq:
-        return
-    text = codec_for(campaign.ruleset).snapshots.dump_json(state)
-    if state.seq == campaign.seq:
-        with _lock:
-            _latest[campaign.id] = Saved(state.seq, state.hash, text)
-    if store:
-        snapshot = Snapshot(
-            campaign=campaign,
-            fingerprint=fingerprint(campaign.ruleset),
-            seq=state.seq,
-            hash=state.hash,
-            state=text.decode(),
+def remember(campaign: Campaign, state: CampaignState[Any]) -> None:
+    """The present state, in this process."""
+    saved = Saved(state.seq, state.hash, codec_for(campaign.ruleset).snapshots.dump_json(state))
+    with _lock:
+        _latest[campaign.id] = saved
+
+
+@contextmanager
+def storing(campaign: Campaign) -> Iterator[Callable[[CampaignState[Any], int], None]]:
+    """Takes states, each with the last later correction that it has folded in, and stores them in batches."""
+    batch: list[Snapshot] = []
+
+    def flush() -> None:
+        Snapshot.objects.bulk_create(batch, ignore_conflicts=True)
+        batch.clear()
+
+    def store(state: CampaignState[Any], ruling: int) -> None:
+        text, code = (
+            codec_for(campaign.ruleset).snapshots.dump_json(state).decode(),
+            fingerprint(campaign.ruleset),
         )
-        Snapshot.objects.bulk_create([snapshot], ignore_conflicts=True)
+        batch.append(
+            Snapshot(
+                campaign=campaign, fingerprint=code, seq=state.seq, ruling=ruling, hash=state.hash, state=text
+            )
+        )
+        if len(batch) == 50:
+            flush()
+
+    yield store
+    flush()
 
 
 def forget() -> None:
@@ -73,15 +90,22 @@ def forget() -> None:
 @cache
 def fingerprint(ruleset: Ruleset[Any]) -> str:
     """Changes with the code that shapes a state, so that an upgrade never trusts an old snapshot."""
-    modules = (rules, sys.modules[ruleset.state_type.__module__])
+    modules = (rules, rules.corrections, sys.modules[ruleset.state_type.__module__])
     sources = sorted(path for module in modules for path in Path(module.__file__ or "").parent.glob("*.py"))
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def _candidates(campaign: Campaign, seq: int) -> Iterator[Saved]:
+def _candidates(campaign: Campaign, seq: int, corrections: Corrections) -> Iterator[Saved]:
     with _lock:
         latest = _latest.get(campaign.id)
-    if latest and seq - EVERY < latest.seq <= seq:
+    if latest and seq - EVERY < latest.seq <= seq and not corrections.latest_over(latest.seq):
         yield latest
-    stored = campaign.snapshots.filter(fingerprint=fingerprint(campaign.ruleset), seq__lte=seq)
-    yield from map(Saved._make, stored.order_by("-seq").values_list("seq", "hash", "state")[:1])
+    stored = campaign.snapshots.filter(fingerprint=fingerprint(campaign.ruleset))
+    while seq and (keys := stored.filter(seq__lte=seq).order_by("-seq").values_list("seq", "ruling")[:20]):
+        for at, ruling in keys:
+            if ruling == corrections.latest_over(at):
+                yield from map(
+                    Saved._make, stored.filter(seq=at, ruling=ruling).values_list("seq", "hash", "state")
+                )
+                return
+        seq = at - 1

@@ -1,21 +1,71 @@
-"""The state of a campaign at any entry."""
+"""The state of a campaign at any entry, and its log as the rules read it."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from campaigns import entries, snapshots
+from campaigns.corrections import Corrections
 from campaigns.models import Campaign
 from rules.campaign import CampaignState
-from rules.chain import BrokenChain
+from rules.chain import BrokenChain, Entry
 from rules.replay import replay
+from rules.ruleset import Ruleset
 
 
-def state_at(campaign: Campaign, seq: int) -> CampaignState[Any]:
-    """A state that is the caller's own, replayed from the nearest snapshot."""
-    start = snapshots.nearest(campaign, seq)
-    known = start.seq if start else 0
-    state = replay(campaign.ruleset, entries.between(campaign, known + 1, seq), start)
+def state_at(campaign: Campaign, seq: int, known_at: int | None = None) -> CampaignState[Any]:
+    """A state that is the caller's own: as known then, or as corrected by the rulings up to `known_at`."""
+    corrections = Corrections(campaign, seq, known_at or seq)
+    state = snapshots.nearest(campaign, seq, corrections)
+    known = state.seq if state else 0
+    if state and known == seq:
+        return state
+    overlay, every = corrections.overlay(known), snapshots.EVERY
+    # A long replay leaves snapshots behind it, so that the next reader of that stretch has a short one.
+    stops = range(known + every, seq, every) if seq - known > 2 * every else ()
+    with snapshots.storing(campaign) as store:
+        for stop in stops:
+            state = replay(
+                campaign.ruleset, entries.between(campaign, stop - every + 1, stop), state, overlay
+            )
+            store(state, corrections.latest_over(stop))
+    state = replay(
+        campaign.ruleset, entries.between(campaign, state.seq + 1 if state else 1, seq), state, overlay
+    )
     if state.seq != seq:
         raise BrokenChain(state.seq + 1)
-    if seq > known:
-        snapshots.keep(campaign, state, store=seq - known > 2 * snapshots.EVERY)
+    if seq == campaign.seq:
+        snapshots.remember(campaign, state)
     return state
+
+
+@dataclass(frozen=True, slots=True)
+class StoredLog:
+    """A `rules.campaign.Log` that ends where the campaign's row said when it was read."""
+
+    campaign: Campaign
+
+    @property
+    def ruleset(self) -> Ruleset[Any]:
+        return self.campaign.ruleset
+
+    def between(self, first: int, last: int) -> Iterator[Entry]:
+        return entries.between(self.campaign, first, last)
+
+    def of_action(self, action: str) -> list[Entry]:
+        # Sorted here: asked to sort, SQLite walks the whole primary key instead of the index.
+        found = self.campaign.entries.filter(action=action).values_list("seq", "audience", "body", "hash")
+        return sorted(Entry._make(row) for row in found if row[0] <= self.campaign.seq)
+
+    def of_type(self, tag: str, after: int = 0) -> Iterator[Entry]:
+        return entries.where(self.campaign, after, type=tag)
+
+    def containing(self, text: str, after: int) -> Iterator[Entry]:
+        return entries.where(self.campaign, after, body__contains=text)
+
+    def last_action_of(self, seat: str) -> str | None:
+        own = self.campaign.entries.filter(seat=seat, seq__lte=self.campaign.seq)
+        return own.order_by("-seq").values_list("action", flat=True).first()
+
+    def state_at(self, seq: int) -> CampaignState[Any]:
+        return state_at(self.campaign, seq, self.campaign.seq)

@@ -10,8 +10,8 @@ class Hall(Protocol):
     def state(self, seat: str) -> Json:
         """The body of the state route, as this seat gets it."""
 
-    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> None:
-        """Send an action that must be accepted."""
+    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> str:
+        """Send an action that must be accepted, and return its ID."""
 
 
 def choices(hall: Hall, seat: str, action: str, **wanted: object) -> list[Json]:

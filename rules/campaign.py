@@ -1,14 +1,15 @@
 """A whole campaign's state: the ruleset's game, and what the engine keeps around it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Generic
+from typing import Any, Generic, Protocol
 
-from rules.chain import GENESIS
+from rules.chain import GENESIS, Entry
 from rules.dice import Ledger
-from rules.ruleset import Action, Event, G
-from rules.seats import Seat
+from rules.ruleset import Action, Event, G, Ruleset
+from rules.seats import Audience, Seat
 
 
 class ClockStatus(StrEnum):
@@ -34,6 +35,13 @@ class Clock:
         self.status, self.next_bell_at, self.seconds_left = status, None, seconds_left
 
 
+@dataclass(slots=True)
+class OpenDispute:
+    seat: str
+    audience: Audience
+    rule: str | None
+
+
 @dataclass(kw_only=True, slots=True)
 class CampaignState(Generic[G]):
     id: str
@@ -46,10 +54,32 @@ class CampaignState(Generic[G]):
     hash: str = GENESIS
     ledger: Ledger = field(default_factory=Ledger)
     seals: dict[str, int] = field(default_factory=dict)  # Where each secret that may be opened is logged.
+    disputes: dict[str, OpenDispute] = field(default_factory=dict)
+    corrections: dict[str, int] = field(default_factory=dict)  # Where each audience's past last changed.
 
     @property
     def ended(self) -> bool:
         return self.clock.status is ClockStatus.ENDED
+
+
+class Log(Protocol):
+    """A campaign's stored entries, secrets included. Each search gives them in order."""
+
+    @property
+    def ruleset(self) -> Ruleset[Any]: ...
+
+    def between(self, first: int, last: int) -> Iterable[Entry]: ...
+
+    def of_action(self, action: str) -> Sequence[Entry]: ...
+
+    def of_type(self, tag: str, after: int = 0) -> Iterable[Entry]: ...
+
+    def containing(self, text: str, after: int) -> Iterable[Entry]: ...
+
+    def last_action_of(self, seat: str) -> str | None: ...
+
+    def state_at(self, seq: int) -> CampaignState[Any]:
+        """As corrected by every ruling so far, and the caller's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +89,8 @@ class Moment:
     campaign: CampaignState[Any]
     now: datetime
     seed: bytes
+    log: Log
+    action: str = ""  # The ID of the action being decided.
 
 
 class CampaignAction(Action[Moment]):

@@ -3,7 +3,8 @@
 from hashlib import sha256
 from typing import NamedTuple
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from rules.values import Frozen
 
@@ -47,6 +48,17 @@ def public_key_of(signing_key: bytes) -> str:
 def sign(signing_key: bytes, campaign: str, seq: int, chain_hash: str) -> Checkpoint:
     signature = Ed25519PrivateKey.from_private_bytes(signing_key).sign(_statement(campaign, seq, chain_hash))
     return Checkpoint(campaign=campaign, seq=seq, hash=chain_hash, signature=signature.hex())
+
+
+def is_signed(checkpoint: Checkpoint, public_key: str) -> bool:
+    statement = _statement(checkpoint.campaign, checkpoint.seq, checkpoint.hash)
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key)).verify(
+            bytes.fromhex(checkpoint.signature), statement
+        )
+    except (InvalidSignature, ValueError):
+        return False
+    return True
 
 
 def _statement(campaign: str, seq: int, chain_hash: str) -> bytes:

@@ -3,13 +3,14 @@
 import operator
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, reduce
+from importlib import import_module
 from itertools import groupby
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, Field, TypeAdapter, create_model
 from pydantic_core import to_json
 
-from rules import clock, lifecycle
+from rules.bots import Json
 from rules.campaign import CampaignState
 from rules.chain import Entry, digest_of
 from rules.records import Fact, Record, ShownEvent
@@ -17,16 +18,23 @@ from rules.ruleset import Action, Event, Ruleset, defined_in
 
 F = TypeVar("F", bound=Fact)
 
-ENGINE_TOPICS = (clock, lifecycle)
-ENGINE_ACTIONS: list[type[Action[Any]]] = defined_in(ENGINE_TOPICS, Action)
-ENGINE_EVENTS: list[type[Event[Any]]] = defined_in(ENGINE_TOPICS, Event)
+# By name, because some of them read the log through this module.
+ENGINE_TOPICS = (
+    "rules.clock",
+    "rules.lifecycle",
+    "rules.corrections.disputes",
+    "rules.corrections.rulings",
+    "rules.corrections.take_back",
+    "rules.corrections.replacements",
+)
 
 
 class Codec:
     def __init__(self, ruleset: Ruleset[Any]) -> None:
         self._ruleset = ruleset
-        self.actions = {action.tag: action for action in (*ENGINE_ACTIONS, *ruleset.actions)}
-        self.events = [*ENGINE_EVENTS, *ruleset.events]
+        topics = [*map(import_module, ENGINE_TOPICS), *ruleset.topics]
+        self.actions: dict[str, type[Action[Any]]] = {each.tag: each for each in defined_in(topics, Action)}
+        self.events: list[type[Event[Any]]] = defined_in(topics, Event)
 
     @cached_property
     def read_fact(self) -> Callable[[str], Fact]:
@@ -36,9 +44,13 @@ class Codec:
     def _read_shown(self) -> Callable[[str], ShownEvent]:
         return _reader(ShownEvent, self.events)
 
-    def read_event(self, entry: Entry) -> ShownEvent:
+    def read_event(self, entry: Entry, carried: Json | None = None) -> ShownEvent:
+        """The entry's own event, or one that it carries."""
         place = f'{{"seq":{entry.seq},"digest":"{digest_of(entry.body)}","hash":"{entry.hash}",'
-        return self._read_shown(place + entry.body[1:])
+        return self._read_shown(place + (entry.body if carried is None else to_json(carried).decode())[1:])
+
+    def copy(self, state: CampaignState[Any]) -> CampaignState[Any]:
+        return self.snapshots.validate_json(self.snapshots.dump_json(state))
 
     @cached_property
     def snapshots(self) -> TypeAdapter[CampaignState[Any]]:
@@ -50,10 +62,14 @@ def codec_for(ruleset: Ruleset[Any]) -> Codec:
     return Codec(ruleset)
 
 
-def write_body(record: Record, salt: str) -> str:
+def parts_of(record: Record) -> dict[str, Any]:
     """Empty parts of the envelope are left out. The event's own data is always written in full."""
-    parts = {name: value for name, value in vars(record).items() if value is not None and value != ()}
-    return to_json({**parts, "salt": salt}).decode()
+    parts = ((name, getattr(record, name)) for name in Record.model_fields)
+    return {name: value for name, value in parts if value is not None and value != ()}
+
+
+def write_body(record: Record, salt: str) -> str:
+    return to_json({**parts_of(record), "salt": salt}).decode()
 
 
 def exactly(value: str | int) -> Any:

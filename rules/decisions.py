@@ -1,11 +1,13 @@
 """Whether a seat may take an action, and what comes of it. Nothing here changes state."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from rules.campaign import CampaignState, Moment
 from rules.dice import Dice, Draw, Roll
 from rules.lifecycle import SeatAdded
 from rules.prose import listed
+from rules.records import Record
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Action, Event
 from rules.seats import Role, Seat
@@ -16,6 +18,30 @@ class Outcome(NamedTuple):
     event: Event[Any]
     dice: tuple[Roll, ...] = ()
     draws: tuple[Draw, ...] = ()
+
+    def record(self, action: str, at: datetime, hour: int, **more: Any) -> Record:
+        """Its text is left empty, since an event is described once it has been applied."""
+        event = self.event
+        return Record(
+            type=event.tag,
+            version=event.version,
+            data=event,
+            action=action,
+            recorded_at=at,
+            dice=self.dice,
+            draws=self.draws,
+            seal=event.seal(),
+            audience=event.audience(),
+            hour=getattr(event, "hour", hour),
+            text="",
+            rules=event.cites(),
+            subjects=event.subjects(),
+            **more,
+        )
+
+
+def describe(event: Event[Any], state: CampaignState[Any]) -> str:
+    return event.describe(state if event.of_campaign else state.game)
 
 
 def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission) -> Seat:
@@ -38,12 +64,16 @@ def may_send(seat: Seat, action: type[Action[Any]]) -> bool:
     return seat.role is Role.UMPIRE or seat.role in action.roles
 
 
+def require_play_goes_on(state: CampaignState[Any]) -> None:
+    if state.ended:
+        raise Refused("campaign_ended", None, "The campaign has ended.")
+
+
 def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[Outcome]:
     if not may_send(seat, type(action)):
         roles = listed((*action.roles, Role.UMPIRE), "or")
         raise Forbidden(f"{action.tag} is for a seat whose role is {roles}.")
-    if moment.campaign.ended:
-        raise Refused("campaign_ended", None, "The campaign has ended.")
+    require_play_goes_on(moment.campaign)
     state = moment if action.of_campaign else moment.campaign.game
     outcomes = [Outcome(event, *dice.collect()) for event in action.decide(state, seat, dice)]
     dice.refuse_leftovers()

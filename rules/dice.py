@@ -13,6 +13,9 @@ from rules.prose import counted
 from rules.refusals import Refused
 from rules.values import Frozen
 
+# Not any campaign's seed, so trying something out says nothing about the dice that it would get.
+TRIAL_SEED = b"trial"
+
 
 class Roll(Frozen):
     label: str
@@ -45,6 +48,7 @@ class Ledger:
     """The labels in use. Hours and turns never come back, so only the latest of each kind is kept."""
 
     standing: dict[str, tuple[str, set[int]]] = field(default_factory=dict)
+    rerolls: dict[str, str] = field(default_factory=dict)  # By stem: the whole label that a ruling left.
 
     def note(self, label: str) -> None:
         kind, when, ordinal, _ = label.rsplit("/", 3)
@@ -54,7 +58,18 @@ class Ledger:
 
     def free_labels(self, kind: str, when: str) -> Iterable[str]:
         latest, taken = self.standing.get(kind, (when, set()))
-        return (f"{kind}/{when}/{n}/0" for n in count(1) if latest != when or n not in taken)
+        stems = (f"{kind}/{when}/{n}" for n in count(1) if latest != when or n not in taken)
+        return (self.rerolls.get(stem, f"{stem}/0") for stem in stems)
+
+
+def stem_of(label: str) -> str:
+    """All but the reroll number."""
+    return label.rpartition("/")[0]
+
+
+def rerolled(label: str) -> str:
+    stem, _, reroll = label.rpartition("/")
+    return f"{stem}/{int(reroll) + 1}"
 
 
 class Dice:
@@ -77,15 +92,13 @@ class Dice:
             )
         label = self._label(purpose, subject, when)
         entered, self._entered = tuple(self._entered[:dice]), self._entered[dice:]
-        faces = entered or derive_faces(self._seed, label, dice)
+        faces = entered or self._faces(label, dice)
         self._rolls.append(Roll(label=label, faces=faces, entered=bool(entered)))
         return faces
 
     def draw(self, cards: int, deck: Sequence[str], purpose: str, subject: str, when: str) -> tuple[str, ...]:
-        label = self._label(purpose, subject, when)
-        drawn = tuple(derive_order(self._seed, label, deck)[:cards])
-        self._draws.append(Draw(label=label, deck=tuple(deck), cards=drawn))
-        return drawn
+        self._draws.append(self._draw(self._label(purpose, subject, when), cards, deck))
+        return self._draws[-1].cards
 
     def collect(self) -> tuple[tuple[Roll, ...], tuple[Draw, ...]]:
         """What was rolled and drawn since the last call."""
@@ -97,6 +110,12 @@ class Dice:
         if self._entered:
             spare = counted(len(self._entered), "die", "dice")
             raise Refused("wrong_dice", None, f"dice: {spare} more than this action rolls.")
+
+    def _faces(self, label: str, dice: int) -> tuple[int, ...]:
+        return derive_faces(self._seed, label, dice)
+
+    def _draw(self, label: str, cards: int, deck: Sequence[str]) -> Draw:
+        return Draw(label=label, deck=tuple(deck), cards=tuple(derive_order(self._seed, label, deck)[:cards]))
 
     def _label(self, purpose: str, subject: str, when: str) -> str:
         free = self._ledger.free_labels(f"{purpose}/{subject}", when)

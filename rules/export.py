@@ -1,18 +1,26 @@
 """An export is JSON Lines: one entry a line, then a signed checkpoint. See docs/log-format.md."""
 
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from rules.chain import Checkpoint, Entry, digest_of
 from rules.seats import Seat
-from rules.values import Strict
+from rules.values import Digest, Strict
 from rules.views import face_down
 
 
 class FaceUp(Strict):
     seq: int
-    digest: str
-    hash: str
+    digest: Digest
+    hash: Digest
     body: str
+
+
+class Sealed(Strict):
+    seq: int
+    sealed: Literal[True]
+    digest: Digest
+    hash: Digest
 
 
 class Closing(Strict):

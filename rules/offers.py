@@ -1,20 +1,18 @@
 """A seat's allowed actions, found by trying each candidate on the very rules that will judge it."""
 
+from datetime import datetime
 from typing import Any
 
 from pydantic import Field, JsonValue
 
-from rules.campaign import CampaignState, Moment
+from rules.campaign import CampaignState, Log, Moment
 from rules.codec import codec_for
-from rules.decisions import decide, may_send
-from rules.dice import Dice
+from rules.decisions import decide, may_send, require_play_goes_on
+from rules.dice import TRIAL_SEED, Dice
 from rules.refusals import Refused
-from rules.ruleset import Ruleset
+from rules.ruleset import Action
 from rules.seats import Seat
 from rules.values import Frozen
-
-# Not the campaign's seed, so trying an action says nothing about the dice that it would get.
-_TRIAL_SEED = b"trial"
 
 
 class AllowedAction(Frozen):
@@ -22,22 +20,43 @@ class AllowedAction(Frozen):
     choices: list[dict[str, JsonValue]] = Field(description="Each is a `data` that would be accepted now.")
     editable: tuple[str, ...] = Field(description="Fields whose values are only examples.")
     rolls: bool = Field(description="Whether the action rolls dice.")
+    until: datetime | None = Field(description="When time alone ends the offer.")
 
 
-def allowed_actions(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> list[AllowedAction]:
-    moment = Moment(state, state.recorded_at, _TRIAL_SEED)
+def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat) -> list[AllowedAction]:
+    """As of the last entry, so that they can be cached. One whose `until` has passed is to be left out."""
+    moment = Moment(state, state.recorded_at, TRIAL_SEED, log, "trial")
     allowed = []
-    for kind in codec_for(ruleset).actions.values():
-        if not may_send(seat, kind):
+    for kind in codec_for(log.ruleset).actions.values():
+        if not (kind.sendable() and may_send(seat, kind)):
             continue
-        choices, rolls = [], False
-        for action in kind.candidates(moment if kind.of_campaign else state.game, seat):
+        choices, rolls, until = [], False, None
+        subject = moment if kind.of_campaign else state.game
+        for action in kind.candidates(subject, seat):
             try:
-                outcomes = decide(moment, action, seat, Dice(_TRIAL_SEED, state.ledger))
+                rolls |= _rolls(moment, action, seat)
             except Refused:
                 continue
-            choices.append(action.model_dump(mode="json", exclude_none=True))
-            rolls = rolls or any(outcome.dice for outcome in outcomes)
+            choices.append(
+                action.model_dump(mode="json", exclude_none=True, exclude_defaults=kind.of_campaign)
+            )
+            until = action.offered_until(subject)
         if choices:
-            allowed.append(AllowedAction(type=kind.tag, choices=choices, editable=kind.editable, rolls=rolls))
+            allowed.append(
+                AllowedAction(
+                    type=kind.tag, choices=choices, editable=kind.editable, rolls=rolls, until=until
+                )
+            )
     return allowed
+
+
+def _rolls(moment: Moment, action: Action[Any], seat: Seat) -> bool:
+    """Raises Refused if the action would be."""
+    dice = Dice(TRIAL_SEED, moment.campaign.ledger)
+    if not action.of_campaign:
+        return any(outcome.dice for outcome in decide(moment, action, seat, dice))
+    require_play_goes_on(moment.campaign)
+    next(
+        action.decide(moment, seat, dice)
+    )  # These refuse before their first event, and the rest can be dear.
+    return False

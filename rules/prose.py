@@ -16,3 +16,13 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 def duration(seconds: int) -> str:
     return counted(seconds, "second") if seconds % 60 else counted(seconds // 60, "minute")
+
+
+def in_words(number: int, noun: str) -> str:
+    """`one LORI`, but `12 LORIs`."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+    return (
+        counted(number, noun).replace(str(number), words[number], 1)
+        if 0 <= number < 10
+        else counted(number, noun)
+    )

@@ -51,6 +51,30 @@ class Record(Fact):
     input: Input | None = Field(None, description="On the first event of each action.")
     opened: tuple[Opened, ...] = ()
 
+    @property
+    def labels(self) -> list[str]:
+        return [roll.label for roll in self.dice] + [draw.label for draw in self.draws]
+
+
+How = Literal["voided", "amended", "rerolled", "inserted", "recalculated", "flagged", "cleared", "restored"]
+
+
+class Flag(Frozen):
+    """Why an action that stands would now be refused."""
+
+    code: str
+    rule: str | None
+
+
+class Correction(Frozen):
+    """What a ruling, or a take-back, did to an event's action."""
+
+    ruling: str = Field(description="The ID of that action.")
+    seq: int = Field(description="The `history_corrected` entry that says so.")
+    place: int = Field(description="The entry at which the action stands in the history.")
+    how: How
+    flag: Flag | None
+
 
 class ShownEvent(Record):
     """An event as its audience gets it."""
@@ -58,6 +82,8 @@ class ShownEvent(Record):
     seq: int
     digest: str
     hash: str
+    voided: bool = Field(False, description="A ruling took it out of the history, or replaced it.")
+    correction: Correction | None = None
 
 
 class FaceDown(Frozen):
@@ -70,3 +96,8 @@ class FaceDown(Frozen):
 
 
 Shown = SerializeAsAny[ShownEvent] | FaceDown
+
+
+def is_about(event: Record, subject: str) -> bool:
+    """`battlegroups` takes in `battlegroups.brigade-nord`."""
+    return any(each == subject or each.startswith(f"{subject}.") for each in event.subjects)

@@ -1,39 +1,37 @@
 """Turns an action, and all that it sets off, into entries for the log."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
 from typing import Any
 
 from rules import clock
-from rules.campaign import CampaignState, Moment
+from rules.campaign import CampaignState, Log, Moment
 from rules.chain import Entry, digest_of, link
 from rules.codec import write_body
-from rules.decisions import Outcome, acting_seat, decide
+from rules.corrections.replacements import HistoryCorrected, is_correction, overlay_of
+from rules.decisions import Outcome, acting_seat, decide, describe
 from rules.dice import Dice
 from rules.lifecycle import CampaignCreated
 from rules.records import Input, Opened, Record
-from rules.replay import apply
-from rules.ruleset import Action, Ruleset
+from rules.replay import apply, replay
+from rules.ruleset import LONGEST_CASCADE, Action
 from rules.seats import EVERYONE, SYSTEM, Seat
 from rules.submissions import Submission
-
-# A ruleset whose `due` never runs dry is faulty. Failing beats holding the campaign's lock for ever.
-LONGEST_CASCADE = 1000
 
 
 @dataclass
 class Referee:
     """One transaction's work on a state of its own. A refusal leaves the state and the entries untouched."""
 
-    ruleset: Ruleset[Any]
+    log: Log
     state: CampaignState[Any]
     seed: bytes
     now: datetime
     salt: Callable[[], str]
-    logged: Callable[[int, int], Iterable[Entry]]  # Earlier entries, from one sequence number to another.
     written: list[tuple[Entry, Record]] = field(default_factory=list)
+    reached_back_to: int | None = None  # The earliest entry that a correction changed.
 
     def create(self, created: CampaignCreated) -> None:
         self._write(Outcome(created), "setup")
@@ -49,21 +47,37 @@ class Referee:
     def _run(self, submission: Submission, sender: Seat) -> None:
         seat = acting_seat(self.state, sender, submission)
         dice = Dice(self.seed, self.state.ledger, submission.dice)
-        outcomes = decide(Moment(self.state, self.now, self.seed), submission.action, seat, dice)
+        outcomes = decide(
+            Moment(self.state, self.now, self.seed, self.log, submission.id), submission.action, seat, dice
+        )
         for number, outcome in enumerate(outcomes):
             self._write(outcome, submission.id, sender, seat, None if number else submission.as_input())
+        if shares := [each.event for each in outcomes if isinstance(each.event, HistoryCorrected)]:
+            self._correct(
+                min((part.place.first for share in shares for part in share.replacements), default=None)
+            )
         for outcome in outcomes:
             if isinstance(outcome.event, clock.BellRang):
-                for tick in self.ruleset.ticks(outcome.event.hour):
+                for tick in self.log.ruleset.ticks(outcome.event.hour):
                     self._run(self._by_system(tick), SYSTEM)
+
+    def _correct(self, first: int | None) -> None:
+        """The new present comes from a replay of what was written, so it is what every later reader gets."""
+        if first is None:
+            return
+        log, fresh = self.log, [entry for entry, _ in self.written]
+        shares = chain(log.of_type(HistoryCorrected.tag, first), (e for e in fresh if is_correction(e.body)))
+        entries = chain(log.between(first, fresh[0].seq - 1), fresh)
+        self.state = replay(log.ruleset, entries, log.state_at(first - 1), overlay_of(log.ruleset, shares))
+        self.reached_back_to = first
 
     def _run_due(self) -> None:
         for _ in range(LONGEST_CASCADE):
-            action = next(chain(clock.due(self.state), self.ruleset.due(self.state.game)), None)
+            action = next(chain(clock.due(self.state), self.log.ruleset.due(self.state.game)), None)
             if action is None or self.state.ended:
                 return
             self._run(self._by_system(action), SYSTEM)
-        raise RuntimeError(f"{self.ruleset.name} never runs out of system actions.")
+        raise RuntimeError(f"{self.log.ruleset.name} never runs out of system actions.")
 
     def _by_system(self, action: Action[Any]) -> Submission:
         """Its ID is not a UUID, so no client can take it."""
@@ -78,27 +92,17 @@ class Referee:
         asked: Input | None = None,
     ) -> None:
         state, event, seq = self.state, outcome.event, self.state.seq + 1
-        record = Record(
-            type=event.tag,
-            version=event.version,
-            data=event,
-            action=action,
-            recorded_at=self.now,
-            dice=outcome.dice,
-            draws=outcome.draws,
-            seal=event.seal(),
-            audience=event.audience(),
+        record = outcome.record(
+            action,
+            self.now,
+            state.game.hour,
             seat=None if sender is SYSTEM else sender.name,
             on_behalf_of=None if seat is sender else seat.name,
-            hour=getattr(event, "hour", state.game.hour),
-            text="",
-            rules=event.cites(),
-            subjects=event.subjects(),
             input=asked,
             opened=tuple(self._open(state.seals[seal]) for seal in event.opens() if seal in state.seals),
         )
         apply(state, record, seq)
-        record.text = event.describe(state if event.of_campaign else state.game)
+        record.text = describe(event, state)
         body = write_body(record, self.salt())
         state.hash = link(state.hash, seq, record.audience == EVERYONE, digest_of(body))
         state.seq, state.recorded_at = seq, self.now
@@ -106,5 +110,5 @@ class Referee:
 
     def _open(self, seq: int) -> Opened:
         fresh = [entry for entry, _ in self.written if entry.seq == seq]
-        (entry,) = fresh or self.logged(seq, seq)
+        (entry,) = fresh or self.log.between(seq, seq)
         return Opened(seq=seq, body=entry.body)

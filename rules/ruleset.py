@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from random import Random
 from types import ModuleType
@@ -12,12 +13,16 @@ from pydantic import Field
 
 from rules.bots import Hall, Json
 from rules.dice import Dice
+from rules.differences import Difference
 from rules.seats import EVERYONE, Audience, Role, Seat
 from rules.sheets import Sheet
 from rules.values import Frozen, HourSeconds, Strict
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+# A ruleset whose `due` never runs dry is faulty. Failing beats holding the campaign's lock for ever.
+LONGEST_CASCADE = 1000
 
 
 class Settings(Strict):
@@ -57,7 +62,10 @@ class Event(Frozen, Generic[S]):
     of_campaign: ClassVar[bool] = False
 
     def evolve(self, state: S) -> None:
-        """Apply the outcome. Never refuses, rolls or reads a clock."""
+        """Apply the outcome. Never refuses, rolls or reads a clock.
+
+        Whatever the state takes over from the event is copied if it will be changed later.
+        """
 
     def describe(self, state: S) -> str:
         """One plain sentence, fit for the event's whole audience. `state` is there for names."""
@@ -80,6 +88,10 @@ class Event(Frozen, Generic[S]):
     def opens(self) -> tuple[str, ...]:
         return ()
 
+    def agrees_with(self, sealed: "Event[S]") -> bool:
+        """Whether it shows what a secret event that it opens had sealed. `verify` asks this."""
+        raise NotImplementedError
+
     def upcast(self) -> "Event[S]":
         """The same outcome in the next version of this event, once there is one."""
         return self
@@ -94,6 +106,8 @@ class Action(Strict, Generic[S]):
     tag: ClassVar[str]
     roles: ClassVar[tuple[Role, ...]] = ()  # Besides umpires.
     system: ClassVar[bool] = False  # No seat can send it.
+    adjustment: ClassVar[bool] = False  # Only a ruling can carry it.
+    final: ClassVar[bool] = False  # The clock depends on it, so a ruling can only recalculate it.
     editable: ClassVar[tuple[str, ...]] = ()  # Fields that `candidates` only gives an example of.
     of_campaign: ClassVar[bool] = False
 
@@ -103,6 +117,14 @@ class Action(Strict, Generic[S]):
         The action's input is logged with its first event, so a secret action yields a secret event first.
         """
         raise NotImplementedError
+
+    @classmethod
+    def sendable(cls) -> bool:
+        return not (cls.system or cls.adjustment)
+
+    def offered_until(self, state: S) -> datetime | None:
+        """When time alone ends the chance to send it."""
+        return None
 
     @classmethod
     def candidates(cls, state: S, seat: Seat) -> Iterable[Self]:
@@ -153,6 +175,7 @@ class Ruleset(Generic[G]):
     due: Callable[[G], Iterable[Action[G]]]  # System actions that should happen now.
     check: Callable[[G], Iterable[str]]  # The invariants that are broken.
     bots: Callable[[Hall, Random], None]
+    instruct: Callable[[Difference], str] = Difference.plainly  # What to do on the table, or nothing.
     roster: RosterReader | None = None
 
     @cached_property

@@ -48,6 +48,11 @@ def whole_number(text: str, unit: str = "") -> int | None:
     return int(found[1]) if found else None
 
 
+def measure(text: str, unit: str) -> int | None:
+    """Rounded down: `76.2 mm` is 76."""
+    return whole_number(re.sub(r"(?<=\d)[.,]\d\d?(?![\dE])", "", text, flags=re.IGNORECASE), unit)
+
+
 def read_sheets(data: bytes) -> list[Sheet]:
     _within(len(data), MOST_BYTES, "bytes")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -75,10 +80,15 @@ def _csv_rows(data: bytes) -> Iterator[list[str]]:
     dialect = Detector().detect(text[:4000], delimiters=[",", ";", "\t"]) if text.strip() else None
     delimiter = (dialect and dialect.delimiter) or ","
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines, start = io.StringIO(text, newline="").readlines(), 0
     try:
-        yield from reader
-    except csv.Error as error:
-        raise Malformed.at(f"line {reader.line_num}", f"{error}; is a quotation mark left open?") from None
+        for row in reader:
+            if reader.line_num > start + 1:  # A cell of several lines, or a stray quote that swallows rows.
+                next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+            start = reader.line_num
+            yield row
+    except csv.Error:
+        raise Malformed.at(f"line {start + 1}", "a quotation mark is left open") from None
 
 
 def _workbook(data: bytes) -> Iterator[Sheet]:

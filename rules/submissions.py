@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue
 from pydantic_core import to_json
 
 from rules.codec import codec_for
 from rules.malformed import Malformed, parse
 from rules.records import Input
 from rules.ruleset import Action, Ruleset
-from rules.values import Face, Id, Strict
+from rules.values import Faces, Id, Strict, Tag
 
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -23,11 +23,9 @@ Instant = Annotated[
 
 class ActionRequest(Strict):
     id: UUID = Field(description="Chosen by the client. Sending the same action again is safe.")
-    type: Annotated[str, StringConstraints(max_length=64, pattern=r"^[a-z_]+$")]
+    type: Tag
     data: dict[str, JsonValue] = {}
-    dice: Annotated[tuple[Face, ...], Field(max_length=100)] | None = Field(
-        None, description="Real dice, in the order that the rule rolls them."
-    )
+    dice: Faces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
     on_behalf_of: Id | None = Field(None, description="For umpires: the seat to act for.")
     occurred_at: Instant | None = Field(None, description="The client's own time, kept as evidence.")
 
@@ -47,7 +45,7 @@ class Submission:
 
 def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission:
     kind = codec_for(ruleset).actions.get(request.type)
-    if kind is None or kind.system:
+    if kind is None or not kind.sendable():
         raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
     action = parse(kind, to_json(request.data), within="data")
     return Submission(str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, create_model
 
 
 class Frozen(BaseModel):
@@ -28,9 +28,16 @@ Name = Annotated[
 Prose = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=PROSE_PATTERN)
 ]
+ActionId = Annotated[
+    str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_-]+$"), AfterValidator(str.lower)
+]
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Tag = Annotated[str, StringConstraints(max_length=64, pattern=r"^[a-z_]+$")]
+RuleId = Annotated[str, StringConstraints(max_length=16, pattern=LINE_PATTERN), AfterValidator(str.upper)]
 Hour = Annotated[int, Field(ge=1, le=100_000_000)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Face = Annotated[int, Field(ge=1, le=6)]
+Faces = Annotated[tuple[Face, ...], Field(max_length=100)]
 Turn = Annotated[int, Field(ge=1, le=1_000_000)]
 HourSeconds = Annotated[int, Field(ge=1, le=31_536_000)]
 

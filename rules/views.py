@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, SerializeAsAny
 
-from rules.campaign import CampaignState, ClockStatus
+from rules.campaign import CampaignState, ClockStatus, Log
 from rules.chain import Entry, digest_of
 from rules.codec import codec_for
 from rules.offers import AllowedAction, allowed_actions
@@ -26,6 +26,7 @@ class ClockView(Frozen):
 class SeatView(Frozen):
     seq: int
     hash: str
+    last_correction: int = Field(description="The entry at which this seat's past last changed, or 0.")
     name: str
     ruleset: str
     seat: Seat
@@ -40,24 +41,31 @@ def eyes_of(seat: Seat, ended: bool) -> Seat:
 
 
 def view_state(
-    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool, present: bool = True
+    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool, log: Log | None = None
 ) -> SeatView:
-    clock = state.clock
+    """With the log, the state is the present one, and so has allowed actions."""
+    eyes = eyes_of(seat, ended)
     return SeatView(
         seq=state.seq,
         hash=state.hash,
+        last_correction=max((seq for to, seq in state.corrections.items() if eyes.sees(to)), default=0),
         name=state.name,
         ruleset=ruleset.name,
         seat=seat,
-        clock=ClockView(
-            status=clock.status,
-            hour=state.game.hour,
-            hour_seconds=clock.hour_seconds,
-            next_bell_at=clock.next_bell_at,
-            seconds_left=clock.seconds_left,
-        ),
-        game=ruleset.view(state.game, eyes_of(seat, ended)),
-        allowed_actions=allowed_actions(ruleset, state, seat) if present else [],
+        clock=view_clock(state),
+        game=ruleset.view(state.game, eyes),
+        allowed_actions=allowed_actions(log, state, seat) if log else [],
+    )
+
+
+def view_clock(state: CampaignState[Any]) -> ClockView:
+    clock = state.clock
+    return ClockView(
+        status=clock.status,
+        hour=state.game.hour,
+        hour_seconds=clock.hour_seconds,
+        next_bell_at=clock.next_bell_at,
+        seconds_left=clock.seconds_left,
     )
 
 

@@ -115,6 +115,20 @@ def roster(
 
 @app.command()
 @plain_failures()
+def verify(
+    file: Annotated[Path, typer.Argument(help="An export, as JSON Lines.")],
+    checkpoint: Annotated[
+        list[Path] | None, typer.Option(help="A checkpoint that a phone saved. The log must contain it.")
+    ] = None,
+) -> None:
+    """Check an export, with no server. Exit 1 naming the first bad entry."""
+    from watchkeeper import verifier
+
+    verifier.verify(console, file, [*map(_read, checkpoint or ())])
+
+
+@app.command()
+@plain_failures()
 def health(
     url: Annotated[str, typer.Option(help="The server to ask.")] = "http://127.0.0.1:8000",
     ticks: Annotated[bool, typer.Option("--ticks", help="Fail also if bells are not being rung.")] = False,

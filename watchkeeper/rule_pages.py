@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from inspect import getdoc
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from rules import registry
 from rules.ruleset import Ruleset
@@ -26,9 +26,10 @@ def _rules(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
 
 
 def _settings(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
-    yield "Setting", "Default", "Meaning"
+    yield "Setting", "Default, then other values", "Meaning"
     for name, field in type(ruleset.initial(ruleset.sample).settings).model_fields.items():
-        yield f"`{name}`", f"`{json.dumps(field.default)}`", field.description or ""
+        others = [f" or `{json.dumps(v)}`" for v in get_args(field.annotation) if v != field.default]
+        yield f"`{name}`", f"`{json.dumps(field.default)}`{''.join(others)}", field.description or ""
 
 
 def _actions(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
@@ -39,7 +40,8 @@ def _actions(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
                 name + ("" if each.is_required() else "?") for name, each in action.model_fields.items()
             )
             summary = (getdoc(action) or "").replace("\n", " ")
-            yield f"`{action.tag} {{{', '.join(fields)}}}`", ", ".join(action.roles) or "umpire", summary
+            who = "a ruling's `adjust`" if action.adjustment else ", ".join(action.roles) or "umpire"
+            yield f"`{action.tag} {{{', '.join(fields)}}}`", who, summary
 
 
 def _table(rows: Iterable[tuple[str, ...]]) -> str:

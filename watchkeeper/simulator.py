@@ -37,13 +37,13 @@ class HttpHall:
             self._states[seat] = self._as(seat, "GET", "state").json()
         return self._states[seat]
 
-    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> None:
-        self._as(
-            seat, "POST", "actions", json={"id": str(uuid4()), "type": action, "data": data, "dice": dice}
-        )
+    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> str:
+        key = str(uuid4())
+        self._as(seat, "POST", "actions", json={"id": key, "type": action, "data": data, "dice": dice})
         self._states.clear()
         if seat == self._umpire:
             self._tell()
+        return key
 
     def export(self) -> bytes:
         return self._as(self._umpire, "GET", "export").content

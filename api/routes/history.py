@@ -1,21 +1,26 @@
 """Reading a campaign: its state at any moment, and its events."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from rest_framework.request import Request
 
-from api import limits
+from api import limits, spreadsheet
 from api.endpoint import Query, SeatEndpoint, answer, download
 from api.openapi import documented
+from api.problems import ProblemError
 from campaigns import entries, reading
-from campaigns.models import Campaign
-from campaigns.reading import EventPage, State
+from campaigns.models import Campaign, Seat
+from campaigns.reading import State
+from campaigns.timeline import EventPage, Filter, Timeline
+from rules.chain import GENESIS
+from rules.explanations import Explanation
 from rules.malformed import Inconsistent, Malformed
 from rules.submissions import Instant
+from rules.values import LINE_PATTERN, Digest
 
 LAST_SEQ = 2**53
 JSON_LINES = "application/x-ndjson"
@@ -29,6 +34,13 @@ def _restore_plus(text: str) -> str:
 class MomentQuery(Query):
     as_of: Annotated[int, Field(ge=1, le=LAST_SEQ)] | None = Field(None, description="Just after this entry.")
     at: Annotated[Instant, BeforeValidator(_restore_plus)] | None = Field(None, description="At this time.")
+    history: Literal["known", "corrected"] = Field(
+        "known", description="As known then, or as rulings have corrected it since."
+    )
+
+    @property
+    def corrected(self) -> bool:
+        return self.history == "corrected"
 
     @model_validator(mode="after")
     def _one_moment(self) -> Self:
@@ -52,20 +64,57 @@ class PageQuery(Query):
     limit: Annotated[int, Field(ge=1, le=limits.PAGE_EVENTS)] = limits.PAGE_EVENTS
 
 
+class EventsQuery(MomentQuery, Filter):
+    def timeline(self, seat: Seat) -> Timeline:
+        return Timeline(seat, self.seq_in(seat.campaign), corrected=self.corrected, only=self)
+
+
+class EventPageQuery(EventsQuery, PageQuery):
+    hash: Digest | None = Field(
+        None, description="The client's hash at `after`. Any other than ours gets 409."
+    )
+
+
+class ExplainQuery(MomentQuery):
+    path: Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=LINE_PATTERN)] = Field(
+        description="Into the state's `game`, such as `battlegroups.brigade-nord.loris`, or its `clock`."
+    )
+
+
 class StateRoute(SeatEndpoint):
     @documented("get_state", {200: State}, query=MomentQuery, token="seat")
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The campaign as this seat may see it, now or at an earlier moment."""
-        seq = self.query(MomentQuery).seq_in(self.seat.campaign)
-        return answer(reading.past_state(self.seat, seq) if seq else reading.present_state(self.seat))
+        moment = self.query(MomentQuery)
+        if seq := moment.seq_in(self.seat.campaign):
+            return answer(reading.past_state(self.seat, seq, corrected=moment.corrected))
+        return answer(reading.present_state(self.seat))
 
 
 class EventsRoute(SeatEndpoint):
-    @documented("list_events", {200: EventPage}, query=PageQuery, token="seat")
+    @documented("list_events", {200: EventPage}, query=EventPageQuery, token="seat", problems=(409,))
     def get(self, request: Request, campaign: str) -> HttpResponse:
-        """The log, with no gaps: what this seat may not see is there, face down."""
-        page = self.query(PageQuery)
-        return answer(reading.event_page(self.seat, page.after, page.limit))
+        """The log. Unfiltered it has no gaps: what this seat may not see is there, face down."""
+        query = self.query(EventPageQuery)
+        require_our_history(self.seat.campaign, query.after, query.hash)
+        return answer(query.timeline(self.seat).page(query.after, query.limit))
+
+
+class SpreadsheetRoute(SeatEndpoint):
+    @documented("list_events_as_csv", {(200, "text/csv"): OpenApiTypes.STR}, query=EventsQuery, token="seat")
+    def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
+        """The whole event list, for a spreadsheet."""
+        events = self.query(EventsQuery).timeline(self.seat).events()
+        return download(spreadsheet.lines(events), "text/csv; charset=utf-8", f"{self.seat.campaign_id}.csv")
+
+
+class ExplainRoute(SeatEndpoint):
+    @documented("explain", {200: Explanation}, query=ExplainQuery, token="seat")
+    def get(self, request: Request, campaign: str) -> HttpResponse:
+        """The events that made a value what it is, as far as this seat may see them."""
+        query = self.query(ExplainQuery)
+        seq = query.seq_in(self.seat.campaign) or self.seat.campaign.seq
+        return answer(reading.explain(self.seat, query.path, seq, corrected=query.corrected))
 
 
 class ExportRoute(SeatEndpoint):
@@ -73,3 +122,11 @@ class ExportRoute(SeatEndpoint):
     def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
         """The whole log as this seat may see it, closed by a signed checkpoint."""
         return download(reading.export_lines(self.seat), JSON_LINES, f"{self.seat.campaign_id}.jsonl")
+
+
+def require_our_history(campaign: Campaign, seq: int, chain_hash: str | None) -> None:
+    if chain_hash and chain_hash != (entries.hash_at(campaign, seq) if seq else GENESIS):
+        detail = (
+            f"This log does not have that hash at {seq}, as after a restore. Read it again from the start."
+        )
+        raise ProblemError(409, "history_diverged", detail)

@@ -12,7 +12,7 @@ from api.openapi import documented
 from api.problems import not_found
 from rules import registry
 from rules.codec import codec_for
-from rules.ruleset import Rule, Ruleset
+from rules.ruleset import Action, Rule, Ruleset
 from rules.seats import Role
 from rules.values import Frozen
 
@@ -36,7 +36,17 @@ class ActionSummary(Frozen):
 class RulesetDetail(RulesetSummary):
     rules: list[Rule]
     actions: list[ActionSummary]
+    adjustments: list[ActionSummary] = Field(description="What a ruling can `adjust`.")
     sample: dict[str, JsonValue] = Field(description="A body for creating a campaign.")
+
+
+def summary_of(action: type[Action[Any]]) -> ActionSummary:
+    return ActionSummary(
+        type=action.tag,
+        description=getdoc(action) or "",
+        roles=[Role.UMPIRE] if action.adjustment else [*action.roles, Role.UMPIRE],
+        data_schema=action.model_json_schema(),
+    )
 
 
 def ruleset_named(name: str) -> Ruleset[Any]:
@@ -58,22 +68,14 @@ class RulesetRoute(Endpoint):
     def get(self, request: Request, name: str) -> HttpResponse:
         """A ruleset's rules, its actions and a sample campaign."""
         ruleset = ruleset_named(name)
-        actions = [
-            ActionSummary(
-                type=action.tag,
-                description=getdoc(action) or "",
-                roles=[*action.roles, Role.UMPIRE],
-                data_schema=action.model_json_schema(),
-            )
-            for action in codec_for(ruleset).actions.values()
-            if not action.system
-        ]
+        actions = codec_for(ruleset).actions.values()
         return answer(
             RulesetDetail(
                 name=name,
                 title=ruleset.title,
                 rules=list(ruleset.rules),
-                actions=actions,
+                actions=[summary_of(action) for action in actions if action.sendable()],
+                adjustments=[summary_of(action) for action in actions if action.adjustment],
                 sample=ruleset.sample_campaign(),
             )
         )

@@ -4,12 +4,14 @@ from importlib.resources import files
 from itertools import chain
 
 from rules.arctic_strike import (
+    adjustments,
     air_superiority,
     air_support,
     artillery,
     bots,
     command,
     days,
+    instructions,
     invariants,
     logistics,
     losses,
@@ -49,6 +51,7 @@ RULESET = Ruleset(
         days,
         recovery,
         organising,
+        adjustments,
     ),
     scenario_type=ArcticScenario,
     state_type=State,
@@ -61,5 +64,6 @@ RULESET = Ruleset(
     due=lambda state: chain(air_superiority.due(state), air_support.due(state)),
     check=invariants.check,
     bots=bots.play,
+    instruct=instructions.instruct,
     roster=RosterReader(roster.TEMPLATE, roster.read),
 )

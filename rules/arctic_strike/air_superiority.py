@@ -92,6 +92,13 @@ class AllocationsRevealed(Event[State]):
     def opens(self) -> tuple[str, ...]:
         return tuple(f"allocation/{side}" for side, shown in self.sides.items() if shown.how != "repeated")
 
+    def agrees_with(self, sealed: Event[State]) -> bool:
+        if not isinstance(sealed, Sealed) or sealed.hour != self.hour:
+            return False
+        if isinstance(sealed, FightersAllocated):
+            return self.sides.get(sealed.side) == Shown(how="allocated", squadrons=sealed.squadrons)
+        return self.sides.get(sealed.side) == Shown(how="forfeited", squadrons={})
+
     def subjects(self) -> tuple[str, ...]:
         return tuple(f"sides.{side}" for side in self.sides)
 
@@ -257,7 +264,7 @@ class RevealAllocations(Action[State]):
 
 class AirSuperiorityTick(Action[State]):
     tag = "air_superiority_tick"
-    system = True
+    system = final = True
     hour: Hour
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

@@ -77,6 +77,20 @@ class Weekend:
         self.hall.act("umpire", "change_settings", {"settings": {"transit_turns": 1}})
         self.maybe("umpire", "set_naval_gunfire")
         self.hall.act("umpire", "start_day", {})
+        self.quarrel()
+
+    def quarrel(self) -> None:
+        """The latecomer's losses are mistyped twice: once taken back, and once disputed and ruled on."""
+        hall, losses = self.hall, {"battlegroup": LATECOMER["id"], "infantry": 2}
+        hall.act("umpire", "take_back", {"action": hall.act("umpire", "report_losses", losses)})
+        report = hall.act("umpire", "report_losses", losses)
+        dispute = hall.act(
+            self.staffs[0], "raise_dispute", {"action": report, "complaint": "It was only one"}
+        )
+        amend = {report: {"infantry": 1}}
+        hall.act(
+            "umpire", "issue_ruling", {"reason": "One is still there", "dispute": dispute, "amend": amend}
+        )
 
     def hour(self) -> None:
         for staff in self.staffs:

@@ -46,6 +46,8 @@ class DayStarted(Event[State]):
 
 
 class DayOrder(Action[State]):
+    final = True
+
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
         yield cls()

@@ -167,7 +167,7 @@ class DestroyLori(BattlegroupOrder):
 
 class LogisticsTick(Action[State]):
     tag = "logistics_tick"
-    system = True
+    system = final = True
     hour: Hour
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

@@ -31,6 +31,8 @@ class UnitsLost(BattlegroupEvent):
 
     def change(self, group: Battlegroup) -> None:
         group.add_losses(self.units)
+        for name, number in self.units.named.items():  # It may well be the one that had acted.
+            group.units[name].acted = max(0, group.units[name].acted - number)
 
     def tell(self, state: State, name: str) -> str:
         return f"{name} loses {told(self.units)}."

@@ -11,7 +11,7 @@ from rules.arctic_strike.scenario import ArcticScenario, Arm, Kind, RosterBattle
 from rules.bots import Json
 from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
-from rules.sheets import Sheet, slug, whole_number
+from rules.sheets import Sheet, measure, slug, whole_number
 from rules.values import Strict
 
 HEADINGS = {
@@ -29,6 +29,12 @@ HEADINGS = {
 TEMPLATE = ",".join(HEADINGS.values()) + "\r\n"
 OF_BATTLEGROUP = ("side", "table", "kind", "cv", "breakpoint")
 OF_UNIT = ("unit", "arm", "count", "calibre_mm")
+RANGES = {
+    name: (shape["minimum"], shape["maximum"])
+    for model in (RosterUnit, RosterBattlegroup)
+    for name, either in model.model_json_schema()["properties"].items()
+    if "minimum" in (shape := either.get("anyOf", [either])[0])
+}
 NOTHING = ("-", "–", "—", "n/a")
 
 
@@ -39,6 +45,7 @@ def _key(text: str) -> str:
 COLUMNS = {_key(heading): name for name, heading in HEADINGS.items()} | {
     "commandvalue": "cv",
     "calibre": "calibre_mm",
+    "cal": "calibre_mm",
     "caliber": "calibre_mm",
     "calibermm": "calibre_mm",
 }
@@ -54,7 +61,7 @@ class Row(NamedTuple):
     def text(self, name: str) -> str:
         cells, column = self.sheet.rows[self.number], self.columns.get(name)
         text = cells[column] if column is not None and column < len(cells) else ""
-        return "" if text.lower() in NOTHING else text
+        return "" if text.lower() in NOTHING or (name, text) == ("calibre_mm", "0") else text
 
     def fault(self, name: str, message: str) -> Fault:
         return self.sheet.fault(self.number, self.columns.get(name), message, HEADINGS[name])
@@ -81,6 +88,7 @@ class Reading:
         self.rear_of = {table.id: table.rear_of for table in scenario.map.tables}
         self.drafts: dict[str, Draft] = {}
         self.faults: list[Fault] = []
+        self.doubts: list[Fault] = []  # About rows that may be headings, or may be a title or another list.
         self.words: dict[str, Mapping[str, str]] = {
             "side": _by_id_or_name({key: side.name for key, side in scenario.sides.items()}),
             "table": _by_id_or_name({table.id: table.name for table in scenario.map.tables}),
@@ -96,8 +104,8 @@ class Reading:
                     self._add_values(draft, row)
                     self._add_unit(draft, row)
         groups = [self._finish(key, draft) for key, draft in self.drafts.items()]
-        if self.faults:
-            raise Malformed(sorted(self.faults, key=lambda fault: fault.row or 0))
+        if faults := self.faults or ([] if groups else self.doubts):
+            raise Malformed(sorted(faults, key=lambda fault: fault.row or 0))
         if not groups:
             raise Malformed.at(
                 "file", f"it has no battlegroups under the headings {listed(HEADINGS.values())}"
@@ -105,8 +113,9 @@ class Reading:
         return [group.model_dump(mode="json", exclude_none=True) for group in groups if group]
 
     def _rows(self, sheet: Sheet) -> Iterator[Row]:
-        """Those below the headings. Whatever stands above them is a title."""
+        """Those below the headings. What stands above them is a title, unless it looks like a unit."""
         columns: dict[str, int] = {}
+        doubts: list[Fault] = []
         for number, cells in sheet.rows.items():
             row = Row(sheet, number, columns)
             if (
@@ -117,16 +126,17 @@ class Reading:
                 if any(map(row.text, columns)):
                     yield row
                 continue
-            found = [
-                (COLUMNS[key], at) for at, cell in enumerate(cells) if (key := _key(cell[:40])) in COLUMNS
-            ]
+            keys = [_key(cell[:40]) for cell in cells]
+            found = [(COLUMNS[key], at) for at, key in enumerate(keys) if key in COLUMNS]
             if len(dict(found)) >= 3:
-                columns = dict(found)
-                if faults := list(_heading_faults(sheet, number, found)):
-                    self.faults += faults
-                    return
+                doubts = list(_heading_faults(sheet, number, found))
+                columns = {} if doubts else dict(found)
+                self.doubts += doubts
             elif columns:
                 yield row
+            elif any(key in ARMS for key in keys) and any(map(str.isdigit, keys)) and len(keys) > 5:
+                self.faults += doubts or [sheet.fault(number, None, "this unit has no headings above it")]
+                return
 
     def _draft_for(self, row: Row, above: Draft | None) -> Draft | None:
         if not (name := row.text("battlegroup")):
@@ -168,7 +178,12 @@ class Reading:
             value: object = words.get(_key(text))
             wanted = f"a known {name}: use {listed(dict.fromkeys(words.values()), 'or')}"
         else:
-            value, wanted = whole_number(text, "mm" if name == "calibre_mm" else ""), "a whole number"
+            number, (least, most) = (
+                measure(text, "mm") if name == "calibre_mm" else whole_number(text),
+                RANGES[name],
+            )
+            value = number if number is not None and least <= number <= most else None
+            wanted = f"a whole number from {least} to {most:,}"
         if value is None:
             self.faults.append(row.fault(name, f"'{text[:100]}' is not {wanted}"))
         return value

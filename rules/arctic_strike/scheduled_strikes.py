@@ -10,7 +10,7 @@ from rules.arctic_strike.orders import SideEvent, StaffOrder, require_hour, side
 from rules.arctic_strike.state import State, Strike
 from rules.dice import Dice
 from rules.refusals import Refused, look_up
-from rules.ruleset import Events
+from rules.ruleset import Event, Events
 from rules.seats import Audience, Seat, only
 from rules.values import Hour, Id, Name
 
@@ -55,6 +55,9 @@ class ScheduledStrikeFlown(StrikeEvent):
 
     def opens(self) -> tuple[str, ...]:
         return (f"strike/{self.side}/{self.strike}",)
+
+    def agrees_with(self, sealed: Event[State]) -> bool:
+        return dict(sealed) == dict(self)
 
     def describe(self, state: State) -> str:
         return (

@@ -62,6 +62,7 @@ class UnitView(Frozen):
     count: int
     lost: int = Field(description="Not counting losses that were reported only as a number.")
     hits: int = Field(description="On a medical unit.")
+    available: bool = Field(description="False if the umpire has taken it off fire missions.")
     reaches: list[str] = Field(description="The tables that it can fire into now.")
 
 
@@ -189,6 +190,7 @@ def _battlegroup(state: State, group: Battlegroup) -> BattlegroupView:
                 count=unit.count,
                 lost=unit.lost,
                 hits=unit.hits,
+                available=unit.available,
                 reaches=reach_now(state, group, unit),
             )
             for name, unit in group.units.items()

@@ -8,7 +8,7 @@ import pytest
 
 from rules.registry import installed
 from tests.support import playing_umpires
-from tests.support.random_play import busy_seats, random_move, vary
+from tests.support.random_play import busy_seats, random_move, random_ruling, vary
 from tests.support.remote import Campaign
 
 HASHES = re.compile(r"[0-9a-f]{32,}")
@@ -46,8 +46,32 @@ class Twins:
 
     def assert_hidden_from(self, seat):
         last = self.first.state(seat)["seq"]
-        for route, query in (("state", {}), ("state", {"as_of": last}), ("events", {}), ("refusals", {})):
+        readings = [
+            (route, {})
+            for route in ("state", "events", "events.csv", "export", "refusals", "disputes", "rulings")
+        ]
+        readings += [
+            (route, {"as_of": last - 1, "history": h})
+            for route in ("state", "events")
+            for h in ("known", "corrected")
+        ]
+        readings += [("explain", {"path": key}) for key in self.first.view(seat)]
+        for route, query in readings:
             self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
+
+    def assert_no_ruling_tells(self, side, secret, random):
+        """The other side's umpire previews at random. Then the secret is disputed, and voided."""
+        (rival,) = [seat for seat in self.outsiders(side) if self.seats[seat]["role"] == "umpire"]
+        for _ in range(15):
+            ruling = random_ruling(random, self.first.events(seat=rival))
+            self.assert_alike(
+                [twin.request("POST", rival, "rulings/preview", json=ruling) for twin in self.pair]
+            )
+        self.assert_alike(self.send(rival, "issue_ruling", {"reason": "Guess", "void": [secret]}))
+        complaints = ({"action": secret, "complaint": word} for word in ("Secret", "Hidden"))
+        dispute = self.send(f"{side}-umpire", "raise_dispute", *complaints)[0].json()["id"]
+        rulings = ({"reason": word, "void": [secret], "dispute": dispute} for word in ("Secret", "Hidden"))
+        assert all(response.is_success for response in self.send("umpire", "issue_ruling", *rulings))
 
     def assert_no_attempt_tells(self, side):
         """Outsiders try everything that the side may do in either campaign, and get the same answers."""
@@ -95,6 +119,9 @@ def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
         pytest.fail("random play never came to a secret choice")
     assert twins.pair[0].view(seat) != twins.pair[1].view(seat)
     twins.assert_no_attempt_tells(side)
+    for outsider in twins.outsiders(side):
+        twins.assert_hidden_from(outsider)
+    twins.assert_no_ruling_tells(side, receipts[0]["id"], random)
     for outsider in twins.outsiders(side):
         twins.assert_hidden_from(outsider)
 

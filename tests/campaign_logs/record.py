@@ -25,7 +25,7 @@ def read_log(file):
 def views_at(ruleset, entries, seq):
     state = replay(ruleset, entries[:seq])
     return {
-        name: view_state(ruleset, state, seat, ended=state.ended, present=False).model_dump(
+        name: view_state(ruleset, state, seat, ended=state.ended).model_dump(
             mode="json", include={"clock", "game"}
         )
         for name, seat in state.seats.items()

@@ -10,7 +10,7 @@ from rules.codec import codec_for
 from rules.registry import installed
 from rules.replay import replay
 from tests.support import CHECKOUT
-from tests.support.memory import Game
+from tests.support.memory import Game, Hall
 from tests.support.random_play import busy_seats, random_move, seats_of
 from watchkeeper.rule_pages import refreshed
 
@@ -45,7 +45,7 @@ def test_a_test_names_every_rule(ruleset):
 @pytest.mark.parametrize("seed", range(3))
 def test_its_bots_play_to_the_end_within_the_rules(ruleset, seed):
     game = Game(ruleset, dice_seed=str(seed))
-    game.ruleset.bots(game, Random(seed))
+    game.ruleset.bots(Hall(game), Random(seed))
     assert (game.campaign.ended, list(game.ruleset.check(game.campaign.game))) == (True, [])
 
 

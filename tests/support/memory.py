@@ -1,17 +1,20 @@
 """A campaign played on the real engine, with its log in a list."""
 
 import json
+from functools import cache
 from hashlib import sha256
 from uuid import UUID
 
 import pytest
 
 from rules.codec import codec_for
+from rules.corrections.replacements import overlay_of
 from rules.founding import NewCampaign, first_event
 from rules.malformed import parse
 from rules.referee import Referee
 from rules.refusals import Refused
 from rules.registry import installed
+from rules.replay import replay
 from rules.submissions import ActionRequest, read_submission
 from rules.views import view_state
 from tests.support import Time, new_campaign
@@ -19,17 +22,51 @@ from tests.support import Time, new_campaign
 SIGNING_KEY = bytes(range(32))
 
 
+class ListedLog:
+    def __init__(self, ruleset, entries):
+        self.ruleset, self.entries, self.kept, self.kept_under = ruleset, entries, {}, []
+
+    def between(self, first, last):
+        return self.entries[first - 1 : last]
+
+    def of_action(self, action):
+        return [
+            e for e in self.containing(f'"action":"{action}"', 0) if json.loads(e.body)["action"] == action
+        ]
+
+    def of_type(self, tag, after=0):
+        return [entry for entry in self.entries[after:] if entry.body.startswith(f'{{"type":"{tag}"')]
+
+    def containing(self, text, after):
+        return [entry for entry in self.entries[after:] if text in entry.body]
+
+    def last_action_of(self, seat):
+        bodies = (json.loads(e.body) for e in reversed(self.entries) if f'"seat":"{seat}"' in e.body)
+        return next((body["action"] for body in bodies if body.get("seat") == seat), None)
+
+    def state_at(self, seq):
+        corrections, copy = self.of_type("history_corrected"), codec_for(self.ruleset).copy
+        if corrections != self.kept_under:
+            self.kept, self.kept_under = {}, corrections
+        if seq not in self.kept:
+            start = max((known for known in self.kept if known < seq), default=0)
+            state, overlay = copy(self.kept[start]) if start else None, overlay_of(self.ruleset, corrections)
+            self.kept[seq] = replay(self.ruleset, self.entries[start:seq], state, overlay)
+        return copy(self.kept[seq])
+
+
 class Game:
     def __init__(self, ruleset="arctic-strike", **setup):
         self.ruleset = installed()[ruleset]
         self.time, self.log, self.sent = Time(), [], 0
+        self.listed = ListedLog(self.ruleset, self.log)
         request = parse(NewCampaign, json.dumps(new_campaign(ruleset, **setup)))
         self.seed = sha256(request.dice_seed.encode()).digest()
         created = first_event(self.ruleset, request, "campaign", self.seed, SIGNING_KEY)
         self.campaign = created.opening_state(self.ruleset, self.time.now)
         self._referee(lambda referee: referee.create(created))
 
-    def act(self, seat, action, data=None, dice=(), on_behalf_of=None, **fields):
+    def act(self, seat, action, /, data=None, dice=(), on_behalf_of=None, **fields):
         """The events that come of it. The action's ID is left in `last_action`."""
         self.sent += 1
         self.last_action = str(UUID(int=self.sent))
@@ -61,7 +98,8 @@ class Game:
         return self.campaign.game.hour
 
     def state(self, seat="umpire"):
-        view = view_state(self.ruleset, self.campaign, self.campaign.seats[seat], ended=self.campaign.ended)
+        campaign, log = self.campaign, self.listed
+        view = view_state(self.ruleset, campaign, campaign.seats[seat], ended=campaign.ended, log=log)
         return view.model_dump(mode="json")
 
     def view(self, seat="umpire"):
@@ -76,14 +114,25 @@ class Game:
 
     def _referee(self, work):
         referee = Referee(
-            ruleset=self.ruleset,
+            log=self.listed,
             state=self.campaign,
             seed=self.seed,
             now=self.time.now,
             salt=lambda: "salt",
-            logged=lambda first, last: self.log[first - 1 : last],
         )
         work(referee)
         self.campaign = referee.state
         self.log += [entry for entry, _ in referee.written]
         return [record for _, record in referee.written]
+
+
+class Hall:
+    """A game as bots play it."""
+
+    def __init__(self, game):
+        self.game, self.state = game, cache(game.state)
+
+    def act(self, *action):
+        self.game.act(*action)
+        self.state.cache_clear()
+        return self.game.last_action

@@ -22,6 +22,29 @@ def vary(random, action, choice):
     return data
 
 
+def random_ruling(random, events):
+    """Orders that may well be refused. `events` are those that the umpire can see, as JSON."""
+    asked = [event for event in events if event.get("input")]
+    target, other = random.choice(asked[-25:]), random.choice(asked)
+    alike = random.choice([each for each in asked if each["input"]["type"] == target["input"]["type"]])
+    rulings = [event["action"] for event in events if event.get("type") == "ruling_issued"]
+    rolled = [event["action"] for event in events if event.get("dice")]
+    copy = {"type": other["input"]["type"], "data": other["input"]["data"], "on_behalf_of": other["seat"]}
+    choices = [
+        {"void": [target["action"]]},
+        {"void": [target["action"], other["action"]]},
+        {"amend": {target["action"]: alike["input"]["data"]}},
+        {"insert": [{"before": target["action"], **copy}]},
+        *([{"reroll": [random.choice(rolled)]}] if rolled else []),
+        *([{"overturn": random.choice(rulings)}] if rulings else []),
+    ]
+    return {
+        "reason": "At random",
+        "later_actions": random.choice(["recalculate", "keep"]),
+        **random.choice(choices),
+    }
+
+
 def busy_seats(seats):
     """One seat of each role and side, so that a few battlegroups see a lot of play."""
     return list({(seat["role"], seat["side"]): name for name, seat in reversed(seats.items())}.values())

@@ -27,7 +27,7 @@ class Campaign:
         assert response.status_code == 200, response.text
         return response.json()
 
-    def send(self, seat, action, data=None, dice=(), id=None, on_behalf_of=None, **fields):
+    def send(self, seat, action, /, data=None, dice=(), id=None, on_behalf_of=None, **fields):
         body = {"id": id or str(uuid4()), "type": action, "data": {**(data or {}), **fields}}
         body |= {"dice": list(dice)} if dice else {}
         body |= {"on_behalf_of": on_behalf_of} if on_behalf_of else {}

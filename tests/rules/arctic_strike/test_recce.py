@@ -108,3 +108,11 @@ def test_ecm_does_not_stack(game):
     for _ in range(2):
         order(game, "use_ecm", "jammers", unit="Van", turn=1, distances_cm={RIFLES: 5}, dice=[6])
     assert by_player_turn(game, RIFLES, "tromso-lyngen") == [0, -1, 0, 0]
+
+
+def test_the_survivor_of_two_patrols_keeps_its_action(game):
+    """AS-27, AS-29"""
+    order(game, "move_recce", unit="Jeger patrol", turn=1)
+    order(game, "report_losses", units={"Jeger patrol": 1})
+    order(game, "move_recce", unit="Jeger patrol", turn=1)
+    assert refused(game, "move_recce", unit="Jeger patrol", turn=1)[1] == "AS-27"

@@ -184,3 +184,38 @@ def test_a_whole_number_is_read_as_spreadsheets_write_it(text, number):
 def test_joiners_that_belong_to_a_name_are_kept():
     name = "می\u200cشود"
     assert read_sheets(f"a,b\n{name},\u200bx\n".encode())[0].rows[2] == [name, "x"]
+
+
+@pytest.mark.parametrize("later", ["", '"quoted"'])
+def test_a_stray_quotation_mark_never_swallows_rows(later):
+    text = as_csv([[*row, "NOTE"] for row in ROWS[:4]]).decode().replace("NOTE", "{}")
+    assert [str(f) for f in faults(text.format("Notes", '"open', later, "").encode())] == [
+        "line 2: a quotation mark is left open."
+    ]
+    assert len(battlegroups(text.format("Notes", '"two\nlines"', later, "").encode())[0]["units"]) == 3
+
+
+def test_units_without_headings_are_not_passed_over():
+    assert "no headings" in faults(as_xlsx(ROWS[:24], ROWS[24:]))[0].message
+
+
+def test_another_list_with_some_of_the_headings_is():
+    players = [["Player", "Side", "Battlegroup", "Table"], ["First", "NATO", "Brigade Nord", "Bjerkvik"]]
+    assert (
+        battlegroups(as_xlsx(players, ROWS))
+        == battlegroups(as_csv(players + ROWS))
+        == SCENARIO["battlegroups"]
+    )
+
+
+def test_one_fault_in_a_row_does_not_hide_another():
+    row = ["NATO", "A", "Narvik", "infantry", "15", "4", "x", "tank", "0"]
+    assert [fault.column for fault in faults(as_csv([ROWS[0], row]))] == ["C", "E", "H", "I"]
+
+
+@pytest.mark.parametrize(
+    ("arm", "text", "mm"), [("gun", "76.2", 76), ("gun", "76,2 mm", 76), ("vehicle", "0", None)]
+)
+def test_calibres_as_people_write_them(arm, text, mm):
+    (group,) = battlegroups(as_csv([ROWS[0], [*ROWS[1][:7], arm, "1", text]]))
+    assert group["units"][0].get("calibre_mm") == mm

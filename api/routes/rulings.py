@@ -1,0 +1,62 @@
+"""Reading disputes and rulings. They are raised and issued as actions, like everything else."""
+
+from typing import Annotated
+
+from django.http import HttpResponse
+from pydantic import Field, StringConstraints
+from rest_framework.request import Request
+
+from api.endpoint import Query, SeatEndpoint, UmpireEndpoint, answer
+from api.openapi import documented
+from campaigns import docket
+from rules.corrections.preview import Preview
+from rules.corrections.rulings import IssueRuling
+from rules.values import Frozen, RuleId
+
+
+class DisputeQuery(Query):
+    status: docket.Status | None = Field(None, description="`open` gives the umpires' queue.")
+
+
+class DisputeList(Frozen):
+    disputes: list[docket.Dispute]
+
+
+class RulingQuery(Query):
+    rule: RuleId | None = None
+    q: Annotated[str, StringConstraints(max_length=200)] = Field("", description="Words that must all occur.")
+
+
+class RulingList(Frozen):
+    rulings: list[docket.Ruling]
+
+
+class ProposedRuling(IssueRuling):
+    """The data of `issue_ruling`. The reason can wait."""
+
+    reason: Annotated[str, StringConstraints(max_length=2000)] = ""
+
+
+class DisputesRoute(SeatEndpoint):
+    @documented("list_disputes", {200: DisputeList}, query=DisputeQuery, token="seat")
+    def get(self, request: Request, campaign: str) -> HttpResponse:
+        """The disputes that this seat may see, oldest first."""
+        status = self.query(DisputeQuery).status
+        return answer(
+            DisputeList(disputes=[d for d in docket.disputes(self.seat) if status in (None, d.status)])
+        )
+
+
+class RulingsRoute(SeatEndpoint):
+    @documented("list_rulings", {200: RulingList}, query=RulingQuery, token="seat")
+    def get(self, request: Request, campaign: str) -> HttpResponse:
+        """The rulings that this seat may see, newest first."""
+        query = self.query(RulingQuery)
+        return answer(RulingList(rulings=docket.rulings(self.seat, query.rule, query.q)))
+
+
+class PreviewRoute(UmpireEndpoint):
+    @documented("preview_ruling", {200: Preview}, body=ProposedRuling, token="seat", problems=(403, 422))
+    def post(self, request: Request, campaign: str) -> HttpResponse:
+        """What a ruling would change. Nothing is written."""
+        return answer(docket.preview(self.seat, self.body(ProposedRuling)))

@@ -1,0 +1,107 @@
+"""The event list of a seat: paged, filtered, and as known then or as corrected."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from django.db.models import Q
+from pydantic import Field, StringConstraints
+from pydantic_core import to_json
+
+from campaigns import entries
+from campaigns.corrections import Corrections
+from campaigns.models import Seat
+from rules.chain import Entry
+from rules.corrections.replacements import Overlay
+from rules.records import FaceDown, Shown, ShownEvent, is_about
+from rules.values import LINE_PATTERN, ActionId, Frozen, Id, RuleId, Tag
+from rules.views import eyes_of, view_entry
+
+
+class EventPage(Frozen):
+    events: list[Shown]
+    next: int | None = Field(description="The `after` of the next page, or null if this is the last.")
+
+
+class Filter(Frozen):
+    """Face-down entries match no filter."""
+
+    hour: Annotated[int, Field(ge=0, le=2**31)] | None = None
+    seat: Id | None = Field(None, description="Who sent the action, or for whom.")
+    type: Tag | None = None
+    subject: Annotated[str, StringConstraints(max_length=200, pattern=LINE_PATTERN)] | None = Field(
+        None, description="Such as `battlegroups.brigade-nord`, or only `brigade-nord`."
+    )
+    rule: RuleId | None = None
+    action: ActionId | None = None
+
+    def traces(self) -> list[str]:
+        """Text that the body of any match has, so that the database can leave out most others."""
+        words = (self.seat, self.type, self.subject, self.rule, self.action)
+        hour = [] if self.hour is None else [f'"hour":{self.hour},']
+        return hour + [to_json(word).decode()[1:-1] for word in words if word]
+
+    def matches(self, event: ShownEvent) -> bool:
+        subject = self.subject
+        return (
+            self.hour in (None, event.hour)
+            and self.seat in (None, event.seat, event.on_behalf_of)
+            and self.type in (None, event.type)
+            and self.rule in (None, *event.rules)
+            and self.action in (None, event.action)
+            and (
+                not subject
+                or is_about(event, subject)
+                or any(s.endswith(f".{subject}") for s in event.subjects)
+            )
+        )
+
+
+class Timeline:
+    def __init__(
+        self, seat: Seat, last: int | None = None, *, corrected: bool = False, only: Filter | None = None
+    ) -> None:
+        self._campaign = campaign = seat.campaign
+        self._eyes, self._last = eyes_of(seat.at_table, campaign.ended), last or campaign.seq
+        self._corrected, self._filter = corrected, only if only and only.traces() else None
+
+    def page(self, after: int, limit: int) -> EventPage:
+        """A page never ends among the events that stand at one entry, so it may run a little over."""
+        last = self._last if self._filter else min(self._last, after + limit)
+        events: list[ShownEvent | FaceDown] = []
+        for seq, here in self._by_entry(after, last):
+            if self._filter and here and len(events) >= limit:
+                return EventPage(events=events, next=seq - 1)
+            events += here
+        return EventPage(events=events, next=last if last < self._last else None)
+
+    def events(self, after: int = 0) -> Iterator[ShownEvent | FaceDown]:
+        return (event for _, here in self._by_entry(after, self._last) for event in here)
+
+    def _by_entry(self, after: int, last: int) -> Iterator[tuple[int, list[ShownEvent | FaceDown]]]:
+        campaign, wanted = self._campaign, self._filter
+        overlay = Corrections(campaign, last, campaign.seq if self._corrected else self._last).overlay(after)
+        for entry in self._candidates(after, last, overlay):
+            here = list(self._shown(entry, overlay))
+            yield (
+                entry.seq,
+                [e for e in here if not wanted or (isinstance(e, ShownEvent) and wanted.matches(e))],
+            )
+
+    def _candidates(self, after: int, last: int, overlay: Overlay) -> Iterator[Entry]:
+        if not self._filter:
+            return entries.between(self._campaign, after + 1, last)
+        likely = Q(*(Q(body__contains=trace) for trace in self._filter.traces()))
+        hosts = [seq for seq, patch in overlay.items() if self._corrected and (patch.before or patch.after)]
+        return entries.where(self._campaign, after, (likely | Q(seq__in=hosts)) & Q(seq__lte=last))
+
+    def _shown(self, entry: Entry, overlay: Overlay) -> Iterator[ShownEvent | FaceDown]:
+        event, patch = view_entry(self._campaign.ruleset, entry, self._eyes), overlay.get(entry.seq)
+        if patch and isinstance(event, ShownEvent):
+            patch.mark(event)
+        if not (patch and self._corrected):
+            yield event
+            return
+        yield from (each for each in patch.before if self._eyes.sees(each.audience))
+        if isinstance(event, FaceDown) or not event.voided:
+            yield event
+        yield from (each for each in patch.after if self._eyes.sees(each.audience))

@@ -1,0 +1,285 @@
+"""Carries a ruling's orders through the later history, on states of its own.
+
+Two states run side by side, one as the history stands and one as corrected. A later action is affected only
+if it is decided differently on them, so what an earlier ruling kept stays kept.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from rules.campaign import CampaignState, Moment
+from rules.clock import TimerRanOut
+from rules.codec import codec_for
+from rules.corrections import overturning
+from rules.corrections.history import Played, Version, played_between
+from rules.corrections.orders import Orders, named_actions, read_action, read_addition, read_amendment
+from rules.corrections.recorded_dice import RecordedDice
+from rules.corrections.replacements import Place
+from rules.decisions import Outcome, acting_seat, decide, describe
+from rules.dice import stem_of
+from rules.records import Flag, How, Input, Record
+from rules.refusals import Forbidden, Refused, look_up
+from rules.replay import apply
+from rules.ruleset import LONGEST_CASCADE, Action
+from rules.seats import SYSTEM, Seat
+from rules.submissions import Submission
+
+Verdict = list[Outcome] | Refused
+
+
+class Author(NamedTuple):
+    recorded_at: datetime
+    seat: str | None
+    on_behalf_of: str | None
+
+
+@dataclass(slots=True)
+class Change:
+    played: Played
+    new: Version
+    refusal: Refused | None = None  # Why it is flagged.
+    passed_over: tuple[Record, ...] | None = None  # What recalculating would have given, where it is kept.
+
+
+class Rework:
+    def __init__(self, moment: Moment, seat: Seat, orders: Orders, seed: bytes) -> None:
+        """`seed` rolls whatever was not rolled before."""
+        self.moment, self.seat, self.orders, self._seed = moment, seat, orders, seed
+        self.log, self._head = moment.log, moment.campaign.seq
+        self.changes: list[Change] = []
+        self.broken: list[str] = []  # Why the result cannot stand.
+        self.unreadable = False  # An event could not even be applied.
+        self.fresh_dice = False
+        self.named = named_actions(self.log, orders, seat)
+
+        places = [
+            self.named[key].place for key in (*orders.targets, *(each.before for each in orders.insert))
+        ]
+        if orders.overturn:
+            places += overturning.places_changed(self.log, self.named[orders.overturn])
+        first = min((place.first for place in places), default=self._head + 1)
+        later = played_between(self.log, first, self._head)
+        self._restored = overturning.restorations(later, orders.overturn)
+        self._exact_before = overturning.exact_before(later, orders.overturn)
+        standing = [each for each in later if each.now.events and each.id not in orders.void]
+        self._reserved = _stems(event for each in standing for event in each.now.events)
+        self._to_come = Counter(_request(each.head.input) for each in standing if each.head.seat is None)
+        self._old, self.state = self.log.state_at(first - 1), self.log.state_at(first - 1)
+        self._previous = Place(first=0, last=0)
+        self._run(later)
+
+    def _run(self, later: list[Played]) -> None:
+        for played in later:
+            anchor = played.place.first
+            unprompted = played.head.seat or (played.head.input and played.head.input.type == TimerRanOut.tag)
+            if unprompted and anchor > self._exact_before:
+                self._insert_due(anchor, played.head)
+            for number, each in enumerate(self.orders.insert):
+                if each.before == played.id:
+                    action = read_addition(self.log, each, f"insert.{number}")
+                    self._insert(anchor, played.head, Submission("", action, each.dice, each.on_behalf_of))
+                    self._insert_due(anchor, played.head)
+            self._revisit(played)
+        for number, adjustment in enumerate(self.orders.adjust):
+            action = read_addition(self.log, adjustment, f"adjust.{number}")
+            self._insert(self._head + 1, None, Submission("", action))
+        self.broken = self.broken or list(self.log.ruleset.check(self.state.game))
+
+    def _revisit(self, played: Played) -> None:
+        old = played.now
+        if old.events and played.head.seat is None and played.id not in self.orders.void:
+            self._to_come[_request(played.head.input)] -= 1
+        if played.id in self.orders.void:
+            change = Change(played, self._ruled("voided", ()))
+        elif played.id in self.orders.targets:
+            change = Change(played, self._amended(played))
+        elif played.id in self._restored:
+            restored = replace(self._restored[played.id], how="restored", ruling=self.moment.action)
+            exact = played.place.first <= self._exact_before
+            change = Change(played, restored) if exact else self._recalculated(played, restored)
+        elif played.place.first < self._exact_before:
+            change = Change(played, old)
+        else:
+            change = self._recalculated(played, old)
+        _fold(self._old, played, old.events)
+        self._stand(change)
+
+    def _amended(self, played: Played) -> Version:
+        orders, head, key = self.orders, played.head, played.id
+        assert head.input
+        seat, reroll = self._author(head), key in orders.reroll
+        if key in orders.amend and seat.side and not self.seat.speaks_for(seat.side):
+            raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
+        action = read_amendment(self.log, head.input, orders.amend.get(key, head.input.data), f"amend.{key}")
+        entered = orders.dice.get(key, () if reroll else head.input.dice)
+        asked = Submission(key, action, entered, occurred_at=head.input.occurred_at).as_input()
+        # Sent by an umpire with no side, the action may have been the other side's all the same.
+        seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
+        dice = self._dice(self.state, entered, played.now.events, reroll=reroll)
+        outcomes = self._decide(f"The amended action '{key}'", action, seat, dice)
+        how: How = "rerolled" if reroll and key not in orders.amend else "amended"
+        return self._ruled(how, self._records(played, outcomes, head, asked))
+
+    def _recalculated(self, played: Played, version: Version) -> Change:
+        asked = version.events[0].input if version.events else None
+        if asked is None or codec_for(self.log.ruleset).actions[asked.type].of_campaign:
+            return Change(played, version)
+        verdict, fresh = self._try(self.state, version, asked)
+        flag = Flag(code=verdict.code, rule=verdict.rule) if isinstance(verdict, Refused) else None
+        same = flag is not None or verdict == [Outcome(e.data, e.dice, e.draws) for e in version.events]
+        if same and flag == version.flag:
+            return Change(played, version)
+        if version is played.now and _alike(verdict, self._try(self._old, version, asked)[0]):
+            return Change(played, version)
+        ours = replace(version, ruling=self.moment.action, flag=flag)
+        if isinstance(verdict, Refused):
+            author = self.moment.campaign.seats.get(
+                played.head.on_behalf_of or played.head.seat or "", SYSTEM
+            )
+            if not self.seat.speaks_for(author.side):  # The reason may tell of that side's secrets.
+                verdict = Refused(verdict.code, verdict.rule, "It would now be refused.")
+            return Change(played, replace(ours, how="flagged"), verdict)
+        if same:
+            return Change(played, replace(ours, how="cleared"))
+        events = self._records(played, verdict, version.events[0], asked)
+        if self.orders.recalculates(played.id):
+            self.fresh_dice |= fresh
+            return Change(played, replace(ours, how="recalculated", events=events))
+        _fold(codec_for(self.log.ruleset).copy(self.state), played, events)  # Only to have them described.
+        return Change(played, replace(ours, how="cleared") if version.flag else version, passed_over=events)
+
+    def _insert_due(self, anchor: int, beside: Record) -> None:
+        """What the correction has made due, unless the history has it later anyway."""
+        ruleset = self.log.ruleset
+        if not self.changes or self.broken or self.orders.later_actions == "keep":
+            return
+        for _ in range(LONGEST_CASCADE):
+            action = next(iter(ruleset.due(self.state.game)), None)
+            if action is None or action in ruleset.due(self._old.game):
+                return
+            submission = Submission("", action)
+            if self._to_come[_request(submission.as_input())] > 0:
+                return
+            self._insert(anchor, beside, submission, by_system=True)
+
+    def _insert(
+        self, anchor: int, beside: Record | None, what: Submission, *, by_system: bool = False
+    ) -> None:
+        sender = SYSTEM if by_system else self.seat
+        seat = acting_seat(self.state, sender, what)
+        outcomes = self._decide(what.action.tag, what.action, seat, self._dice(self.state, what.dice, ()))
+        # A later ruling sorts first, so that this comes straight after whatever it follows.
+        follows = self._previous.order if self._previous.first == anchor else ()
+        place = Place(first=anchor, last=anchor, order=(*follows, -self._head))
+        number = 1 + sum(len(change.played.versions[-1].events) == 0 for change in self.changes)
+        played = Played(f"{what.action.tag}-{self._head + 1}-{number}", place)
+        head = Author(
+            recorded_at=beside.recorded_at if beside else self.moment.now,
+            seat=None if by_system else sender.name,
+            on_behalf_of=None if seat is sender else seat.name,
+        )
+        self._stand(
+            Change(played, self._ruled("inserted", self._records(played, outcomes, head, what.as_input())))
+        )
+
+    def _stand(self, change: Change) -> None:
+        played, events = change.played, change.new.events
+        if change.new is not played.now or change.passed_over is not None:
+            self.changes.append(change)
+            self._reserved |= _stems(events)
+            if not self.seat.neutral_umpire and _opened((*events, *(change.passed_over or ()))) - _opened(
+                played.now.events
+            ):
+                raise Forbidden("This ruling would open a secret, so it is for an umpire with no side.")
+        self._previous = played.place
+        try:
+            _fold(self.state, played, events)
+        except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
+            which = f"The action '{played.id}'" if self.seat.sees(played.head.audience) else "A secret action"
+            self.unreadable = True
+            self.broken.append(f"{which} cannot stand in the corrected history, so it must be voided too.")
+
+    def _decide(self, what: str, action: Action[Any], seat: Seat, dice: RecordedDice) -> list[Outcome]:
+        try:
+            outcomes = decide(replace(self.moment, campaign=self.state), action, seat, dice)
+        except Refused as refused:
+            raise Refused(refused.code, refused.rule, f"{what} would be refused: {refused.detail}") from None
+        self.fresh_dice |= dice.fresh
+        return outcomes
+
+    def _try(self, state: CampaignState[Any], version: Version, asked: Input) -> tuple[Verdict, bool]:
+        dice, action = self._dice(state, asked.dice, version.events), read_action(self.log, asked)
+        try:
+            seat = self._author(version.events[0])
+            return decide(replace(self.moment, campaign=state), action, seat, dice), dice.fresh
+        except Refused as refused:
+            return refused, False
+
+    def _dice(
+        self,
+        state: CampaignState[Any],
+        entered: Sequence[int],
+        events: Sequence[Record],
+        *,
+        reroll: bool = False,
+    ) -> RecordedDice:
+        ledger = replace(state.ledger, rerolls=self.moment.campaign.ledger.rerolls)
+        return RecordedDice(self._seed, ledger, entered, events, self._reserved, reroll=reroll)
+
+    def _author(self, head: Record) -> Seat:
+        name = head.on_behalf_of or head.seat
+        return look_up("seat", name, self.state.seats) if name else SYSTEM
+
+    def _records(
+        self, played: Played, outcomes: list[Outcome], head: Record | Author, asked: Input
+    ) -> tuple[Record, ...]:
+        """An event that comes out as it was, in the same position, is that very event."""
+        records = []
+        for index, outcome in enumerate(outcomes):
+            its_input = None if index else asked
+            earlier = (v.events[index] for v in (played.versions[0], played.now) if index < len(v.events))
+            alike = (e for e in earlier if (e.data, e.dice, e.draws, e.input) == (*outcome, its_input))
+            records.append(
+                next(alike, None)
+                or outcome.record(
+                    played.id,
+                    head.recorded_at,
+                    self.state.game.hour,
+                    seat=head.seat,
+                    on_behalf_of=head.on_behalf_of,
+                    input=its_input,
+                )
+            )
+        return tuple(records)
+
+    def _ruled(self, how: How, events: tuple[Record, ...]) -> Version:
+        return Version(events, how, ruling=self.moment.action, basis=self.moment.action)
+
+
+def _fold(state: CampaignState[Any], played: Played, events: Sequence[Record]) -> None:
+    for index, event in enumerate(events):
+        apply(state, event, played.own_entry(index, event))
+        event.text = event.text or describe(event.data, state)
+
+
+def _alike(one: Verdict, other: Verdict) -> bool:
+    if isinstance(one, Refused) and isinstance(other, Refused):
+        return one.code == other.code
+    return one == other
+
+
+def _request(asked: Input | None) -> bytes:
+    return to_json(asked)
+
+
+def _stems(events: Iterable[Record]) -> set[str]:
+    return {stem_of(label) for event in events for label in event.labels}
+
+
+def _opened(events: Iterable[Record]) -> set[str]:
+    return {seal for event in events for seal in event.data.opens()}

@@ -1,0 +1,122 @@
+"""An umpire's ruling: it upholds, adjusts, corrects the past or overturns another."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
+from rules.corrections.disputes import DisputeSettled, open_dispute, require_rules
+from rules.corrections.history import audience_now
+from rules.corrections.orders import Orders
+from rules.corrections.overturning import RULING
+from rules.corrections.preview import Preview, preview_of
+from rules.corrections.rework import Rework
+from rules.corrections.shares import shares
+from rules.dice import TRIAL_SEED, Dice
+from rules.prose import counted, listed
+from rules.refusals import Refused
+from rules.ruleset import Events
+from rules.seats import EVERYONE, UMPIRES, Audience, Seat
+from rules.values import ActionId, Digest, Prose, RuleId
+
+
+class RulingIssued(CampaignEvent):
+    """Its orders are the action's input, and what came of them is in the entries that follow."""
+
+    tag = RULING
+    to: Audience
+    by: str
+    reason: str
+    summary: str
+    cited: tuple[str, ...]
+    dispute: str | None
+    overturns: str | None
+
+    def audience(self) -> Audience:
+        return self.to
+
+    def cites(self) -> tuple[str, ...]:
+        return self.cited
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"A ruling by {self.by} {self.summary}: “{self.reason}”."
+
+
+class IssueRuling(Orders, CampaignAction):
+    """Rule on a dispute, or unasked. With only a reason it upholds what was played."""
+
+    tag = "issue_ruling"
+    editable = ("reason", "rules", "dispute", *Orders.model_fields)
+    reason: Prose
+    rules: Annotated[tuple[RuleId, ...], Field(max_length=20)] = Field(
+        (), description="Besides those of the dispute and of the actions that it changes."
+    )
+    dispute: ActionId | None = None
+    preview: Digest | None = Field(None, description="The `digest` of its preview.")
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        if self.preview and self.preview != self.previewed(state, seat).digest:
+            raise Refused(
+                "stale_preview", None, "preview: play has changed the result since. Preview it again."
+            )
+        rework = self._rework(state, seat, state.seed)
+        if rework.broken:
+            flagged = [c.played.id for c in rework.changes if c.refusal and seat.sees(c.played.head.audience)]
+            hint = f" Consider voiding or amending {listed(flagged[:10])} as well." if flagged else ""
+            raise Refused("breaks_invariant", None, " ".join(rework.broken[:10]) + hint)
+        disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
+        of_targets = (rule for key in self.targets for rule in rework.named[key].head.rules)
+        yield RulingIssued(
+            to=self._audience(rework),
+            by=seat.name,
+            reason=self.reason,
+            summary=self._summary(),
+            cited=tuple(dict.fromkeys(filter(None, (*self.rules, disputed and disputed.rule, *of_targets)))),
+            dispute=self.dispute,
+            overturns=self.overturn,
+        )
+        if self.dispute and disputed:
+            yield DisputeSettled(dispute=self.dispute, to=disputed.audience, by=disputed.seat)
+        if self.targets or self.insert or self.adjust or self.overturn:
+            yield from shares(rework, after=2 if disputed else 1, padded=True)
+
+    def previewed(self, moment: Moment, seat: Seat) -> Preview:
+        """New dice come from another seed here, so that an umpire cannot fish for them."""
+        rework = self._rework(moment, seat, TRIAL_SEED)
+        return preview_of(rework, self._audience(rework))
+
+    @classmethod
+    def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
+        yield cls(reason="Why")
+        yield from (cls(reason="Why", dispute=key) for key in state.campaign.disputes)
+
+    def _rework(self, moment: Moment, seat: Seat, seed: bytes) -> Rework:
+        require_rules(moment, self.rules)
+        if self.dispute:
+            open_dispute(moment, seat, self.dispute)
+        return Rework(moment, seat, self, seed)
+
+    def _audience(self, rework: Rework) -> Audience:
+        """As narrow as anything that the ruling names or adds."""
+        audiences = {audience_now(rework.log, played) for played in rework.named.values()}
+        for change in rework.changes:
+            old, new = change.played.now.events, change.new.events
+            if new and new[0].seat and change.new.basis == rework.moment.action:
+                audiences |= {Audience(new[0].audience)} - {old[0].audience if old else None}
+        if self.dispute:
+            audiences.add(rework.moment.campaign.disputes[self.dispute].audience)
+        secret = audiences - {EVERYONE}
+        return UMPIRES if len(secret) > 1 else next(iter(secret), EVERYONE)
+
+    def _summary(self) -> str:
+        counts = {
+            "voids": len(set(self.void)),
+            "amends": len({*self.amend, *self.dice}),
+            "orders new dice for": len(set(self.reroll)),
+            "inserts": len(self.insert),
+        }
+        parts = [f"{verb} {counted(number, 'action')}" for verb, number in counts.items() if number]
+        parts += [f"adjusts {counted(len(self.adjust), 'value')}"] if self.adjust else []
+        parts += ["overturns an earlier correction"] if self.overturn else []
+        return listed(parts) if parts else "upholds the play"

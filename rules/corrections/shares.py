@@ -1,0 +1,104 @@
+"""Splits a reworked history into one `history_corrected` event for each audience."""
+
+from collections.abc import Iterator
+
+from pydantic_core import to_jsonable_python
+
+from rules.codec import parts_of
+from rules.corrections.history import Version
+from rules.corrections.replacements import HistoryCorrected, Replacement
+from rules.corrections.rework import Change, Rework
+from rules.dice import rerolled
+from rules.differences import Difference, differences
+from rules.records import Record
+from rules.seats import EVERYONE, SYSTEM, UMPIRES, Audience, Role, Seat, only
+
+
+def differences_for(rework: Rework, eyes: Seat) -> list[Difference]:
+    if rework.unreadable or not rework.changes:
+        return []
+    view = rework.log.ruleset.view
+    before, after = (
+        view(each.game, eyes).model_dump(mode="json") for each in (rework.moment.campaign, rework.state)
+    )
+    return list(differences(before, after))
+
+
+def instructions_for(rework: Rework, found: list[Difference]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(rework.log.ruleset.instruct, found))))
+
+
+def shares(rework: Rework, after: int, *, padded: bool) -> list[HistoryCorrected]:
+    """`after` entries come first. Padding gives each secret audience one, so their number tells nothing."""
+    sides = sorted({seat.side for seat in rework.moment.campaign.seats.values() if seat.side})
+    onlookers = {
+        only(side) if side else EVERYONE: Seat(name="", role=Role.SPECTATOR, side=side)
+        for side in (None, *sides)
+    }
+    told: set[str] = set()
+    made: list[HistoryCorrected] = []
+    for audience, eyes in (*onlookers.items(), (UMPIRES, SYSTEM)):
+        changed = [change for change in rework.changes if _differs(change, audience)]
+        news = [line for line in instructions_for(rework, differences_for(rework, eyes)) if line not in told]
+        told.update(news if audience == EVERYONE else ())
+        if audience == UMPIRES:  # They read every other share as well.
+            news = [line for line in news if not any(line in share.instructions for share in made)]
+        if changed or news or (padded and audience != EVERYONE):
+            made.append(
+                HistoryCorrected(
+                    to=audience,
+                    effective_at=0,
+                    replacements=tuple(_replacement(change, audience) for change in changed),
+                    free_labels=tuple(_free_labels(rework, changed, audience)),
+                    instructions=tuple(news),
+                    about=tuple(dict.fromkeys(s for change in changed for s in _subjects(change, audience))),
+                )
+            )
+    last = rework.moment.campaign.seq + after + len(made)
+    return [share.model_copy(update={"effective_at": last}) for share in made]
+
+
+def _part(version: Version, audience: Audience) -> dict[int, Record]:
+    return {index: event for index, event in enumerate(version.events) if event.audience == audience}
+
+
+def _differs(change: Change, audience: Audience) -> bool:
+    old, new = change.played.now, change.new
+    if _part(old, audience) != _part(new, audience):
+        return True
+    return (
+        bool(new.events)
+        and new.events[0].audience == audience
+        and (old.flag, old.basis) != (new.flag, new.basis)
+    )
+
+
+def _replacement(change: Change, audience: Audience) -> Replacement:
+    played, new = change.played, change.new
+    return Replacement(
+        action=played.id,
+        place=played.place,
+        how=new.how or "restored",
+        basis=new.basis,
+        flag=new.flag,
+        events={
+            index: None if played.own_entry(index, event) else to_jsonable_python(parts_of(event))
+            for index, event in _part(new, audience).items()
+        },
+    )
+
+
+def _free_labels(rework: Rework, changed: list[Change], audience: Audience) -> Iterator[str]:
+    for change in changed:
+        for event in () if change.new.events else _part(change.played.now, audience).values():
+            yield from (
+                map(rerolled, event.labels) if change.played.id in rework.orders.reroll else event.labels
+            )
+
+
+def _subjects(change: Change, audience: Audience) -> Iterator[str]:
+    old, new = (_part(version, audience).values() for version in (change.played.now, change.new))
+    for events, others in ((old, new), (new, old)):
+        for event in events:
+            if all(event.data != other.data for other in others):
+                yield from event.subjects

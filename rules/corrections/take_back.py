@@ -1,0 +1,75 @@
+"""A seat withdraws its own slip of the finger, with no umpire."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any, Self
+
+from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
+from rules.corrections.disputes import PLAYERS
+from rules.corrections.history import find
+from rules.corrections.orders import Orders
+from rules.corrections.overturning import TAKE_BACK
+from rules.corrections.rework import Rework
+from rules.corrections.shares import shares
+from rules.dice import TRIAL_SEED, Dice
+from rules.refusals import Refused
+from rules.ruleset import Events
+from rules.seats import Audience, Seat
+from rules.values import ActionId
+
+WINDOW = timedelta(minutes=2)
+
+
+class ActionTakenBack(CampaignEvent):
+    tag = TAKE_BACK
+    to: Audience
+    by: str
+    action: str
+    withdrawn: str
+
+    def audience(self) -> Audience:
+        return self.to
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"{self.by} takes this back: {self.withdrawn}"
+
+
+class TakeBack(CampaignAction):
+    """Withdraw this seat's last action within two minutes, if nothing has come of it."""
+
+    tag = "take_back"
+    roles = PLAYERS
+    action: ActionId
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        if self.action != state.log.last_action_of(seat.name):
+            raise Refused("not_last_action", None, "action: a seat can take back only its own last action.")
+        played = find(state.log, self.action)
+        if state.now > played.head.recorded_at + WINDOW:
+            raise _ask_an_umpire("too_late", "More than two minutes have passed")
+        if len(played.versions) > 1:
+            raise _ask_an_umpire("ruled_on_since", "A ruling has changed this action")
+        if any(event.labels for event in played.now.events):
+            raise _ask_an_umpire("dice_rolled", "This action rolled dice")
+        if any(event.data.opens() for event in played.now.events):
+            raise _ask_an_umpire("secret_revealed", "This action revealed a secret")
+        rework = Rework(state, seat, Orders(void=(self.action,)), TRIAL_SEED)
+        if len(rework.changes) > 1 or rework.broken:
+            raise _ask_an_umpire("depended_on", "Later play depends on this action")
+        head = played.head
+        yield ActionTakenBack(
+            to=Audience(head.audience), by=seat.name, action=self.action, withdrawn=head.text
+        )
+        yield from shares(rework, after=1, padded=False)
+
+    def offered_until(self, state: Moment) -> datetime:
+        return find(state.log, self.action).head.recorded_at + WINDOW
+
+    @classmethod
+    def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
+        if action := state.log.last_action_of(seat.name):
+            yield cls(action=action)
+
+
+def _ask_an_umpire(code: str, why: str) -> Refused:
+    return Refused(code, None, f"{why}, so only a ruling can undo it.")

@@ -1,0 +1,49 @@
+"""How two views differ, value by value."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rules.bots import Json
+from rules.prose import listed
+
+
+class Difference(NamedTuple):
+    path: tuple[str, ...]
+    before: Any  # None if there was no such value.
+    after: Any
+    view: Json  # The whole of the later view, for names.
+
+    def plainly(self) -> str:
+        """`Brigade Nord: base hits is 2, not 3.`"""
+        owner, words, node = "", list[str](), self.view
+        for key in self.path:
+            node, words = node.get(key) or {}, [*words, key.replace("_", " ")]
+            if not isinstance(node, dict):
+                break
+            if isinstance(node.get("name"), str) and key != self.path[-1]:
+                owner, words = f"{node['name']}: ", []
+        what = f"{owner}{' '.join(words)}"
+        if isinstance(self.before, dict) or isinstance(self.after, dict):
+            what += " is removed" if self.after is None else " is added"
+        else:
+            what += f" is {_spelt(self.after)}, not {_spelt(self.before)}"
+        return f"{what[0].upper()}{what[1:]}."
+
+
+def differences(before: Json, after: Json) -> Iterator[Difference]:
+    def walk(path: tuple[str, ...], old: Any, new: Any) -> Iterator[Difference]:
+        if isinstance(old, dict) and isinstance(new, dict):
+            for key in old | new:
+                yield from walk((*path, key), old.get(key), new.get(key))
+        elif old != new:
+            yield Difference(path, old, new, after)
+
+    return walk((), before, after)
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(map(_spelt, value.values()))
+    if isinstance(value, list):
+        return listed(map(_spelt, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
