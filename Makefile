@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs install
+.PHONY: run test lint lint-js docs bench install
 
 run: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen --inexact --no-dev
@@ -18,8 +18,17 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
+lint-js:
+	npm ci --silent
+	npm run --silent check
+
+bench: install
+	$(BIN)/python -m benchmarks $(ARGS)
+
 docs: install
 	$(BIN)/python -m watchkeeper.rule_pages
+	DJANGO_SETTINGS_MODULE=watchkeeper.settings $(BIN)/python -m tests.support.examples
+	$(BIN)/python manage.py shell --no-imports -c "from api.routes.schema import document; print(document(), end='')" > docs/openapi.json
 
 install: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen

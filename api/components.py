@@ -1,11 +1,14 @@
 """The schema's components: the routes' models, with each base widened to what the rulesets define."""
 
+import json
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import Any
 
 from pydantic import BaseModel, create_model
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from api.error_codes import error_codes
 from api.openapi import MODELS
 from rules import registry
 from rules.codec import codec_for, envelope, exactly
@@ -17,25 +20,47 @@ from rules.submissions import ActionRequest
 REFERENCE = "#/components/schemas/{model}"
 
 
-class _Untitled(GenerateJsonSchema):
+class _Generator(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def get_defs_ref(self, core_mode_ref: Any) -> Any:
+        module, dot, name = core_mode_ref[0].rpartition(".")
+        return super().get_defs_ref((module + dot + component_name(module, name), core_mode_ref[1]))
+
+
+def component_name(module: str, name: str) -> str:
+    """A ruleset's models begin with its name, so that no two rulesets need know each other's."""
+    for ruleset in registry.installed().values():
+        if f"{module}.".startswith(f"{ruleset.state_type.__module__.rpartition('.')[0]}."):
+            words = ruleset.name.title().split("-")
+            return "".join(words) + name.removeprefix("".join(words)).removeprefix(words[0])
+    return name
 
 
 def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     """A drf-spectacular hook. One pass over all models, so that two with one name cannot share a schema."""
     unions = _unions()
     members = [model for models in unions.values() for model in models]
-    _, schemas = models_json_schema(
+    references, schemas = models_json_schema(
         [(model, "validation") for model in (*MODELS, *members)],
         ref_template=REFERENCE,
-        schema_generator=_Untitled,
+        schema_generator=_Generator,
     )
     components = schemas["$defs"]
     for base, models in unions.items():
-        choices = [{"$ref": REFERENCE.format(model=model.__name__)} for model in models]
-        components[base.__name__] = {"title": base.__name__, "oneOf": choices}
-    result["components"]["schemas"] = dict(sorted(components.items()))
+        choices = [references[model, "validation"] for model in models]
+        # openapi-python-client fails on a union of one.
+        components[base.__name__] = {"anyOf": choices * 2 if len(choices) == 1 else choices}
+    components["ErrorCode"] = {
+        "description": "Stable, for programs. Later releases and other rulesets may add codes.",
+        "anyOf": [{"title": "KnownErrorCode", "type": "string", "enum": error_codes()}, {"type": "string"}],
+    }
+    examples = json.loads(files("api").joinpath("examples.json").read_bytes())
+    result["components"]["schemas"] = {
+        name: {**shape, "title": name, **({"examples": [examples[name]]} if name in examples else {})}
+        for name, shape in sorted(components.items())
+    }
     return result
 
 
@@ -60,6 +85,7 @@ def _request_for(action: type[Action[Any]]) -> type[BaseModel]:
     return create_model(
         f"{action.__name__}Request",
         __base__=ActionRequest,
+        __module__=action.__module__,
         type=exactly(action.tag),
         data=(action, ...),
     )

@@ -1,18 +1,23 @@
 """What every route shares: pydantic in, pydantic out, and a bearer token."""
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from hashlib import sha256
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
+from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import to_jsonable_python
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from api.problems import ProblemError, not_found
-from campaigns import seating
+from api import throttles
+from api.problems import ProblemError, not_found, too_large
+from api.uploads import OVER_LIMIT
+from campaigns import seating, snapshots
 from campaigns.models import Seat
 from rules.malformed import Malformed, parse
 from rules.seats import Role
@@ -28,6 +33,11 @@ class Query(BaseModel):
 
 class Endpoint(APIView):
     """A route that needs no token."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if limit := request.META.get("asgi.scope", {}).get(OVER_LIMIT):
+            raise too_large(limit)
 
     def body(self, model: type[M]) -> M:
         return parse(model, self.request.body)
@@ -47,6 +57,24 @@ class SeatEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.seat = seat_in(kwargs["campaign"], bearer(request.headers.get("Authorization", "")))
+        throttles.SEATS.take(self.seat.pk)
+        self.headers |= {
+            "Cache-Control": "private, no-cache",
+            "Server-Time": to_jsonable_python(timezone.now()),
+        }
+
+    def unless_known(self, body: Callable[[], BaseModel], *also: object) -> HttpResponse:
+        """304 if the client has it. What a seat is shown changes only with the log, the code and `also`."""
+        campaign, asked = self.seat.campaign, self.request.get_full_path()
+        parts = (campaign.hash, snapshots.fingerprint(campaign.ruleset), self.seat.name, asked, also)
+        tag = f'"{sha256(repr(parts).encode()).hexdigest()[:32]}"'
+        response = (
+            HttpResponse(status=304)
+            if tag in self.request.headers.get("If-None-Match", "")
+            else answer(body())
+        )
+        response["ETag"] = f"W/{tag}"
+        return response
 
 
 class UmpireEndpoint(SeatEndpoint):
@@ -60,10 +88,14 @@ class OrganiserEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         token = bearer(request.headers.get("Authorization", ""))
-        if not hmac.compare_digest(token.encode(), settings.ORGANISER_TOKEN.encode()):
+        if not is_organisers(token):
             if seating.by_token(token):
                 raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
             raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
+
+
+def is_organisers(token: str) -> bool:
+    return bool(token) and hmac.compare_digest(token.encode(), settings.ORGANISER_TOKEN.encode())
 
 
 def bearer(header: str) -> str:

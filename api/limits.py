@@ -3,6 +3,8 @@
 JSON_BYTES = 1_000_000
 UPLOAD_BYTES = 5_100_000  # A file at its own limit, with room for the form around it.
 PAGE_EVENTS = 1000
+BATCH_ACTIONS = 500
+STREAMS = 5000  # Of one process.
 
 
 def body_bytes(path: str) -> int:

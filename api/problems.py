@@ -12,7 +12,7 @@ from rest_framework import exceptions
 from campaigns.receipts import IdReused
 from rules.chain import BrokenChain
 from rules.malformed import Fault, Malformed
-from rules.refusals import Refused
+from rules.refusals import ErrorCode, Refused
 from rules.values import Frozen
 
 CONTENT_TYPE = "application/problem+json"
@@ -23,19 +23,20 @@ class Problem(Frozen):
     type: str = "about:blank"
     title: str
     status: int
-    code: str = Field(description="Stable, for programs. `detail` is for people.")
-    detail: str
+    code: ErrorCode
+    detail: str = Field(description="For people.")
     rule: str | None = Field(None, description="The rule that refused.")
     errors: list[Fault] | None = Field(None, description="Each field at fault.")
 
 
 class ProblemError(Exception):
-    def __init__(self, status: int, code: str, detail: str, **more: Any) -> None:
+    def __init__(self, status: int, code: str, detail: str, retry_after: int = 2, **more: Any) -> None:
         super().__init__(detail)
         self.problem = Problem(
             title=HTTPStatus(status).phrase, status=status, code=code, detail=detail, **more
         )
-        self.headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(status, {})
+        later = {"Retry-After": str(retry_after)}
+        self.headers = {401: {"WWW-Authenticate": "Bearer"}, 429: later, 503: later}.get(status, {})
 
     def response(self) -> HttpResponse:
         body = self.problem.model_dump_json(exclude_none=True)
@@ -48,6 +49,11 @@ def not_found(detail: str) -> ProblemError:
 
 def refusal(code: str, rule: str | None, detail: str) -> ProblemError:
     return ProblemError(403 if code == "forbidden" else 422, code, detail, rule=rule)
+
+
+def diverged(seq: int) -> ProblemError:
+    detail = f"This log is not the one that you read up to {seq}, as after a restore. Read it from the start."
+    return ProblemError(409, "history_diverged", detail)
 
 
 def too_large(limit: int) -> ProblemError:
@@ -64,9 +70,11 @@ def handle(error: Exception, context: object) -> HttpResponse | None:
         case Refused():
             problem = refusal(error.code, error.rule, error.detail)
         case IdReused():
-            problem = ProblemError(409, "id_reused", "id: it was already used for a different action.")
+            problem = ProblemError(409, "id_reused", str(error))
+        case exceptions.MethodNotAllowed():
+            problem = ProblemError(405, "method_not_allowed", str(error.detail))
         case exceptions.APIException():
-            problem = ProblemError(error.status_code, error.default_code, str(error.detail))
+            problem = ProblemError(400, "malformed", str(error.detail))
         case OperationalError() | InterfaceError():
             logger.error("The database failed: %s", error)
             problem = ProblemError(503, "unavailable", "The database is not answering. Try again.")

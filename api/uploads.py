@@ -6,28 +6,28 @@ An oversized body is refused unread, and a phone that stalls half-way holds no w
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
-from api.problems import CONTENT_TYPE, ProblemError, too_large
-
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 
+OVER_LIMIT = "watchkeeper.over_limit"  # In the scope of a request whose body was left unread.
+
+
 def whole_bodies(inner: Application, limit_for: Callable[[str], int]) -> Application:
     async def application(scope: Message, receive: Receive, send: Send) -> None:
-        limit, headers = limit_for(scope["path"]), dict(scope["headers"])
-        if int(headers.get(b"content-length", 0)) > limit:
-            return await send_problem(send, too_large(limit))
-        body, more = bytearray(), True
-        while more:
+        limit, body, more = limit_for(scope["path"]), bytearray(), True
+        over = int(dict(scope["headers"]).get(b"content-length", 0)) > limit
+        while more and not over:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return None
             body += message.get("body", b"")
-            more = message.get("more_body", False)
-            if len(body) > limit:
-                return await send_problem(send, too_large(limit))
+            more, over = message.get("more_body", False), len(body) > limit
+        if over:
+            scope[OVER_LIMIT] = limit
+            body.clear()
 
         async def replay() -> Message:
             return {"type": "http.request", "body": bytes(body)}
@@ -38,11 +38,3 @@ def whole_bodies(inner: Application, limit_for: Callable[[str], int]) -> Applica
         return await inner(scope, replay, send)
 
     return application
-
-
-async def send_problem(send: Send, error: ProblemError) -> None:
-    body = error.response().content
-    headers = {"Content-Type": CONTENT_TYPE, "Content-Length": str(len(body)), **error.headers}
-    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
-    await send({"type": "http.response.start", "status": error.problem.status, "headers": encoded})
-    await send({"type": "http.response.body", "body": body})

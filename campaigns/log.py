@@ -1,7 +1,8 @@
-"""The only writer of history. Each function is one transaction, under the campaign's lock."""
+"""The only writer of history. It writes in transactions, under the campaign's lock."""
 
 import json
 import secrets
+from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -9,10 +10,12 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils import timezone
+from pydantic import JsonValue
+from pydantic_core import to_json
 
-from campaigns import models, seating, snapshots
+from campaigns import models, news, seating, snapshots
 from campaigns.models import Campaign
-from campaigns.receipts import IdReused, Receipt
+from campaigns.receipts import IdReused, Receipt, turned_away
 from campaigns.states import StoredLog, state_at
 from rules import registry
 from rules.campaign import CampaignState
@@ -20,11 +23,14 @@ from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected
 from rules.founding import NewCampaign, first_event
 from rules.lifecycle import SeatAdded
-from rules.malformed import Malformed
+from rules.malformed import Malformed, parse
 from rules.prose import listed
 from rules.referee import Referee
 from rules.refusals import Refused
-from rules.submissions import ActionRequest, read_submission
+from rules.seating import SeatReissued
+from rules.submissions import ActionRequest, Submission, read_submission
+
+ACTIONS_A_COMMIT = 25  # A long batch lets bells and other seats in between its parts.
 
 
 @transaction.atomic
@@ -53,35 +59,58 @@ def create(request: NewCampaign) -> Campaign:
 def submit(seat: models.Seat, request: ActionRequest) -> str:
     """The action's receipt as JSON: the same text, however often the action is sent."""
     submission = read_submission(seat.campaign.ruleset, request)
-    asked = json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
     with transaction.atomic():
-        campaign = _lock(seat.campaign_id)
-        if known := campaign.receipts.filter(action=request.id).values_list("seat_id", "request", "body"):
-            owner, first_asked, body = known[0]
-            if (owner, first_asked) != (seat.pk, asked):
-                raise IdReused
-            return body
-        referee, sender = _referee(campaign, state_at(campaign, campaign.seq)), seat.at_table
-        try:
-            referee.submit(sender, submission)
-        except Refused as refused:
-            answer: dict[str, Any] = {"status": "refused", "events": [], **vars(refused)}
-        else:
-            _append(campaign, referee)
-            read = codec_for(campaign.ruleset).read_event
-            events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
-            answer = {"status": "accepted", "events": events}
-        receipt = Receipt(
-            id=submission.id, checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer
-        )
-        return campaign.receipts.create(
-            action=request.id,
-            seat=seat,
-            accepted=receipt.status == "accepted",
-            request=asked,
-            body=receipt.model_dump_json(),
-            recorded_at=referee.now,
-        ).body
+        return _submit(_lock(seat.campaign_id), seat, request, submission)
+
+
+def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
+    """A receipt for each, in order. One that is malformed or reuses an ID is refused like any other."""
+    receipts = []
+    for start in range(0, len(requests), ACTIONS_A_COMMIT):
+        with transaction.atomic():
+            campaign = _lock(seat.campaign_id)
+            for sent in requests[start : start + ACTIONS_A_COMMIT]:
+                try:
+                    request = parse(ActionRequest, to_json(sent))
+                    receipts.append(
+                        _submit(campaign, seat, request, read_submission(campaign.ruleset, request))
+                    )
+                except (Malformed, IdReused) as error:
+                    receipts.append(turned_away(campaign, sent, error).model_dump_json())
+    return receipts
+
+
+def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submission: Submission) -> str:
+    asked = json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
+    if known := campaign.receipts.filter(action=request.id).values_list("seat_id", "request", "body"):
+        owner, first_asked, body = known[0]
+        if (owner, first_asked) != (seat.pk, asked):
+            raise IdReused
+        return body
+    referee, sender = _referee(campaign, state_at(campaign, campaign.seq)), seat.at_table
+    try:
+        referee.submit(sender, submission)
+    except Refused as refused:
+        answer: dict[str, Any] = {"status": "refused", "events": [], **vars(refused)}
+    else:
+        _append(campaign, referee)
+        for _, record in referee.written:
+            if isinstance(
+                record.data, SeatReissued
+            ):  # Umpires who reissue their own seat must not be locked out.
+                seating.reissue(campaign.seats.get(name=record.data.seat), sparing=seat.token_digest)
+        read = codec_for(campaign.ruleset).read_event
+        events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
+        answer = {"status": "accepted", "events": events}
+    receipt = Receipt(id=submission.id, checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer)
+    return campaign.receipts.create(
+        action=request.id,
+        seat=seat,
+        accepted=receipt.status == "accepted",
+        request=asked,
+        body=receipt.model_dump_json(),
+        recorded_at=referee.now,
+    ).body
 
 
 @transaction.atomic
@@ -129,6 +158,7 @@ def _append(campaign: Campaign, referee: Referee) -> None:
     campaign.next_bell_at, campaign.ended = state.clock.next_bell_at, state.ended
     campaign.corrected_at = corrected_at or campaign.corrected_at
     campaign.save(update_fields=["seq", "hash", "hour", "next_bell_at", "ended", "corrected_at"])
+    transaction.on_commit(partial(news.announce, campaign.id, state.seq))
     # Safe before the commit: a state whose hash never reaches the log is never used.
     snapshots.remember(campaign, state)
     if corrected_at or state.seq // snapshots.EVERY > before // snapshots.EVERY:

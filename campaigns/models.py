@@ -93,6 +93,8 @@ class Seat(models.Model):
     issue = models.IntegerField(default=0)  # Goes into the join code, so that a new one can be made.
     code_digest = models.CharField(max_length=64, unique=True)
 
+    token_digest = ""  # Of the token by which this request found the seat.
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_seat_per_name")]
 

@@ -42,6 +42,7 @@ def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
         eyes=eyes_of(seat.at_table, campaign.ended),
         overlay=Corrections(campaign, seq, known_at).overlay(since),
         start=lambda: state_at(campaign, since, known_at),
+        as_known=lambda at: state_at(campaign, at),
     )
     return inquiry.explain(path, state_at(campaign, seq, known_at))
 

@@ -8,7 +8,9 @@ from pydantic_core import from_json
 
 from campaigns import models
 from rules.chain import Checkpoint
+from rules.malformed import Malformed
 from rules.records import ShownEvent
+from rules.refusals import ErrorCode
 from rules.seats import Role
 from rules.values import Frozen
 from rules.views import eyes_of
@@ -21,13 +23,29 @@ class Receipt(Frozen):
         description="The action's events and those that it set off, as far as this seat may see them."
     )
     checkpoint: Checkpoint
-    code: str | None = None
+    code: ErrorCode | None = None
     rule: str | None = None
     detail: str | None = None
 
 
 class IdReused(Exception):
     """The action's ID already belongs to another seat or another body."""
+
+    def __init__(self) -> None:
+        super().__init__("id: it was already used for a different action.")
+
+
+def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | IdReused) -> Receipt:
+    """For an action of a batch that never reached the rules. It is not stored."""
+    given = sent.get("id") if isinstance(sent, dict) else None
+    return Receipt(
+        id=given[:100] if isinstance(given, str) else "",
+        status="refused",
+        events=[],
+        checkpoint=campaign.checkpoint(campaign.seq, campaign.hash),
+        code="id_reused" if isinstance(error, IdReused) else "malformed",
+        detail=str(error),
+    )
 
 
 class Refusal(Frozen):

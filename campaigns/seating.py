@@ -5,9 +5,10 @@ import secrets
 from collections.abc import Iterable
 from hashlib import sha256
 
+from django.db import transaction
+
 from campaigns.models import Campaign, Seat, Token
 from rules import seats
-from rules.seats import Role
 
 # No character that is easily read as another: 0/O/Q, 1/I/L, 2/Z, 5/S, 6/G, 8/B, U/V.
 CODE_ALPHABET = "ACDEFHJKMNPRTWXY3479"
@@ -24,18 +25,10 @@ def lay(campaign: Campaign, new: Iterable[seats.Seat]) -> None:
             reissue(seat)
 
 
-def reissue(seat: Seat) -> None:
-    """A new join code. The old one and every token of the seat stop working."""
+def reissue(seat: Seat, sparing: str = "") -> None:
+    """A new join code. The old one stops working, and so does each token but the one with that digest."""
     _give_new_code(seat)
-    seat.tokens.all().delete()
-
-
-def in_care_of(umpire: Seat) -> list[Seat]:
-    """The seats whose codes an umpire may hand out: none that sees more than the umpire does."""
-    eyes, every = umpire.at_table, umpire.campaign.seats.order_by("id")
-    return [
-        seat for seat in every if eyes.speaks_for(seat.side) or (not seat.side and seat.role != Role.UMPIRE)
-    ]
+    seat.tokens.exclude(digest=sparing).delete()
 
 
 def join_code(seat: Seat) -> str:
@@ -55,11 +48,18 @@ def new_token(seat: Seat) -> str:
 
 
 def by_token(token: str) -> Seat | None:
-    return next(iter(Seat.objects.select_related("campaign").filter(tokens__digest=_digest(token))), None)
+    digest = _digest(token)
+    for seat in Seat.objects.select_related("campaign").filter(tokens__digest=digest):
+        seat.token_digest = digest
+        return seat
+    return None
 
 
-def by_code(code: str) -> Seat | None:
-    return Seat.objects.select_related("campaign").filter(code_digest=_code_digest(code)).first()
+@transaction.atomic
+def join(code: str) -> tuple[Seat, str] | None:
+    """The seat and a new token. The lock keeps a token from slipping in behind a reissue."""
+    seat = Seat.objects.select_for_update(no_key=True).filter(code_digest=_code_digest(code)).first()
+    return (seat, new_token(seat)) if seat else None
 
 
 def _give_new_code(seat: Seat) -> None:

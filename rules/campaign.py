@@ -54,6 +54,7 @@ class CampaignState(Generic[G]):
     hash: str = GENESIS
     ledger: Ledger = field(default_factory=Ledger)
     seals: dict[str, int] = field(default_factory=dict)  # Where each secret that may be opened is logged.
+    players: dict[str, str] = field(default_factory=dict)  # By seat, for those handed over.
     disputes: dict[str, OpenDispute] = field(default_factory=dict)
     corrections: dict[str, int] = field(default_factory=dict)  # Where each audience's past last changed.
 

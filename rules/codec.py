@@ -22,6 +22,7 @@ F = TypeVar("F", bound=Fact)
 ENGINE_TOPICS = (
     "rules.clock",
     "rules.lifecycle",
+    "rules.seating",
     "rules.corrections.disputes",
     "rules.corrections.rulings",
     "rules.corrections.take_back",
@@ -83,6 +84,7 @@ def envelope(base: type[F], event: type[Event[Any]], name: str = "") -> type[F]:
     return create_model(
         name or f"{event.__name__}{base.__name__}",
         __base__=base,
+        __module__=event.__module__,
         __doc__=event.__doc__,
         type=exactly(event.tag),
         version=exactly(event.version),

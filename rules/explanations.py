@@ -8,6 +8,7 @@ again, event by event.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import ne
 from typing import Any, NamedTuple
 
 from pydantic import Field, JsonValue
@@ -64,6 +65,7 @@ class Inquiry:
     eyes: Seat
     overlay: Overlay
     start: Callable[[], CampaignState[Any]]  # A state of the caller's own, from which to trace.
+    as_known: Callable[[int], CampaignState[Any]]
 
     def explain(self, path: str, state: CampaignState[Any]) -> Explanation:
         keys = _resolve(path.removeprefix("game."), self._view(state, path.startswith("clock")))
@@ -73,7 +75,8 @@ class Inquiry:
         if blind:
             seen, _ = self._watch(self.start(), state.seq, subject, look, blind)
         steps = [each for each in seen if each.before.value != each.after.value]
-        events = [*self._story(seen, steps), *self._rulings(since, subject)]
+        story = list(self._story(seen, steps))
+        events = [*story, *self._rulings(since, subject, look, story)]
         cited = {rule for event in events if isinstance(event, ShownEvent) for rule in event.rules}
         return Explanation(
             path=path,
@@ -148,14 +151,22 @@ class Inquiry:
             if other.action == event.action and bears and self.eyes.sees(other.audience):
                 yield other
 
-    def _rulings(self, since: int, subject: str) -> Iterator[ShownEvent]:
+    def _rulings(
+        self, since: int, subject: str, look: Callable[[Any], Look], told: list[Shown]
+    ) -> Iterator[ShownEvent]:
+        """Those that changed the value when they were made, or an event of its story."""
         read = codec_for(self.log.ruleset).read_event
         applied = {mark.ruling for patch in self.overlay.values() for mark in patch.all_marks()}
+        behind = {
+            event.correction.ruling for event in told if isinstance(event, ShownEvent) and event.correction
+        }
         for share in map(read, self.log.of_type(HistoryCorrected.tag, since)):
             if share.action in applied and self.eyes.sees(share.audience) and is_about(share, subject):
-                if self.eyes.sees((ruling := self.log.of_action(share.action)[0]).audience):
-                    yield read(ruling)
-                yield share
+                ruling = self.log.of_action(share.action)[0]
+                around = (look(self.as_known(seq)).value for seq in (ruling.seq - 1, share.data.effective_at))
+                if share.action in behind or ne(*around):
+                    yield from ([read(ruling)] if self.eyes.sees(ruling.audience) else [])
+                    yield share
 
     def _view(self, state: CampaignState[Any], of_clock: bool) -> dict[str, Any]:
         if of_clock:

@@ -43,6 +43,7 @@ class Record(Fact):
 
     audience: str
     seat: str | None = Field(None, description="Who sent the action. Null for the system.")
+    player: str | None = Field(None, description="Who held that seat, if it had been handed over.")
     on_behalf_of: str | None = None
     hour: int = Field(description="The hour that it is about, or else was recorded in; 0 before the start.")
     text: str
@@ -50,6 +51,9 @@ class Record(Fact):
     subjects: tuple[str, ...] = ()
     input: Input | None = Field(None, description="On the first event of each action.")
     opened: tuple[Opened, ...] = ()
+    sealed_at: int | None = Field(
+        None, description="For a secret that a ruling set: the entry that seals it."
+    )
 
     @property
     def labels(self) -> list[str]:

@@ -97,9 +97,10 @@ class Referee:
             self.now,
             state.game.hour,
             seat=None if sender is SYSTEM else sender.name,
+            player=state.players.get(sender.name),
             on_behalf_of=None if seat is sender else seat.name,
             input=asked,
-            opened=tuple(self._open(state.seals[seal]) for seal in event.opens() if seal in state.seals),
+            opened=tuple(self._open(state.seals[seal]) for seal in event.opens()),
         )
         apply(state, record, seq)
         record.text = describe(event, state)

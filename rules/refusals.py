@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import TypeVar
 
+from typing_extensions import TypeAliasType
+
 from rules.prose import listed
 
 T = TypeVar("T")
+ErrorCode = TypeAliasType("ErrorCode", str)  # Named, so that the API's schema can list its values.
 
 
 class Refused(Exception):

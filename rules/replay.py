@@ -52,7 +52,5 @@ def apply(state: CampaignState[Any], fact: Fact, seq: int | None) -> None:
         state.ledger.note(roll.label)
     for draw in fact.draws:
         state.ledger.note(draw.label)
-    if fact.seal and seq:
-        state.seals[fact.seal] = seq
-    elif fact.seal:  # A correction carries other secrets too, so it is never opened.
-        state.seals.pop(fact.seal, None)
+    if fact.seal:
+        state.seals[fact.seal] = seq or getattr(fact, "sealed_at", None) or 0

@@ -86,6 +86,7 @@ class Event(Frozen, Generic[S]):
         return None
 
     def opens(self) -> tuple[str, ...]:
+        """The seals that it opens. Each must have been made."""
         return ()
 
     def agrees_with(self, sealed: "Event[S]") -> bool:

@@ -39,6 +39,10 @@ class Seat(Frozen):
     def speaks_for(self, side: str | None) -> bool:
         return self.neutral_umpire or (side is not None and side == self.side)
 
+    def looks_after(self, other: "Seat") -> bool:
+        """Whether this umpire may hand the seat out: it must see no more than the umpire does."""
+        return self.speaks_for(other.side) or (other.side is None and other.role is not Role.UMPIRE)
+
 
 # Its name is not a valid ID, so no real seat can be mistaken for it.
 SYSTEM = Seat(name="(system)", role=Role.UMPIRE)

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from rules import registry
 from rules.chain import GENESIS, Checkpoint, Entry, digest_of, is_signed, link
 from rules.codec import codec_for
-from rules.corrections.replacements import HistoryCorrected, overlay_of
+from rules.corrections.replacements import HistoryCorrected, SecretResealed, overlay_of
 from rules.dice import derive_faces, derive_order
 from rules.export import Closing, FaceUp, Sealed
 from rules.lifecycle import CampaignCreated, CampaignEnded
@@ -34,6 +34,7 @@ class Findings:
     face_down: int = 0
     secrets_opened: int = 0
     secrets_set_by_ruling: int = 0
+    first_face_down: int = 0
     corrections: int = 0
     server_rolls: int = 0
     entered_rolls: int = 0
@@ -63,12 +64,12 @@ class Verifier:
 
     def verify(self) -> Findings:
         self._check_chain()
-        if self.found.ended or not self.found.face_down:
-            entries = self._with_dice_checked()
-            if self.found.face_down:
-                sum(1 for _ in entries)
-            else:
-                self._replay(entries)
+        if not self.found.face_down:
+            self._replay(self._with_dice_checked())
+        elif self.found.ended:
+            raise Unsound(
+                f"Entry {self.found.first_face_down}: it is face down, though the end opens everything."
+            )
         return self.found
 
     def _check_chain(self) -> None:
@@ -126,6 +127,7 @@ class Verifier:
             self._check_event(event, Entry(seq, event.audience, line.body, line.hash))
         else:
             self.found.face_down += 1
+            self.found.first_face_down = self.found.first_face_down or seq
 
     def _begin(self, line: FaceUp | Sealed) -> None:
         try:
@@ -177,15 +179,18 @@ class Verifier:
                 )
             unopened.remove(sealed.seal)
             self.found.secrets_opened += 1
-        if unopened and not (self.found.corrections or self.found.face_down):
+        if unopened:
             raise Unsound(f"Entry {event.seq}: it reveals something that no entry sealed.")
-        self.found.secrets_set_by_ruling += len(unopened)
 
     def _sealed(self, seq: int, opened: Opened) -> ShownEvent:
         self.digests.seek(32 * (min(max(opened.seq, 1), seq) - 1))
         if not 1 <= opened.seq < seq or self.digests.read(32).hex() != digest_of(opened.body):
             raise Unsound(f"Entry {seq}: what it opens is not what entry {opened.seq} sealed.")
-        return self._read(seq, opened.body)
+        sealed = self._read(seq, opened.body)
+        if isinstance(sealed.data, SecretResealed):
+            self.found.secrets_set_by_ruling += 1
+            return self._read(seq, opened.body, sealed.data.event)
+        return sealed
 
     def _check_labels(self, event: ShownEvent) -> None:
         """A server that could skip to a label of its choice could choose its dice."""

@@ -95,3 +95,25 @@ def deployment(request, tmp_path):
 def laptop(tmp_path):
     with Deployment("laptop", tmp_path) as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="session")
+def live(tmp_path_factory):
+    """A laptop server that tests share, each with campaigns of its own."""
+    with Deployment("laptop", tmp_path_factory.mktemp("live")) as deployment:
+        deployment.env["WATCHKEEPER_CORS_ORIGINS"] = "https://app.example"
+        yield deployment.start()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def every_refusal_is_in_the_schema():
+    from api.error_codes import error_codes
+    from rules.refusals import Refused
+
+    known, original = set(error_codes()), Refused.__init__
+
+    def checked(self, code, rule, detail):
+        assert code in known, "api.error_codes finds a code only where it is written out in the raise"
+        original(self, code, rule, detail)
+
+    Refused.__init__ = checked

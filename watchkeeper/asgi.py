@@ -15,8 +15,9 @@ def build() -> Any:
     django: Any = WSGIMiddleware(wsgi, workers=settings.REQUEST_THREADS)
 
     from api import limits, uploads
+    from api.streaming.front import with_streams
 
-    return uploads.whole_bodies(django, limits.body_bytes)
+    return with_streams(uploads.whole_bodies(django, limits.body_bytes))
 
 
 application = build()

@@ -1,6 +1,5 @@
 """`watchkeeper serve`."""
 
-import errno
 import os
 import signal
 import socket
@@ -8,16 +7,24 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import uvicorn
+from django.conf import settings
 from rich.console import Console
 
-from watchkeeper import data_folder, installation
-from watchkeeper.failure import Failure
+from watchkeeper import data_folder, installation, network
 
 READY = "Watchkeeper is serving on "
 
 
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from api.streaming.hub import HUB
+
+        HUB.close()  # Open streams would never finish by themselves.
+        await super().shutdown(sockets)
+
+
 def serve(console: Console, data: Path | None, host: str, port: int, *, sample: bool, ticks: bool) -> None:
-    with _listen(host, port) as listener:
+    with network.listen(host, port) as listener:
         installation.configure(data)
         installation.migrate()
 
@@ -29,6 +36,7 @@ def serve(console: Console, data: Path | None, host: str, port: int, *, sample: 
 
         port = listener.getsockname()[1]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        settings.HALL_URL = next((f"http://{ip}:{port}" for ip in network.hall_addresses(host)), "")
         if sample:
             sample_campaign.show(console, address)
         if not os.environ.get("WATCHKEEPER_ORGANISER_TOKEN"):
@@ -44,20 +52,10 @@ def serve(console: Console, data: Path | None, host: str, port: int, *, sample: 
             access_log=False,
             timeout_graceful_shutdown=3,
         )
-        server = uvicorn.Server(config)
+        server = Server(config)
         # uvicorn raises the signal again once it has stopped, which must not cut our own shutdown short.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
         with ticking() if ticks else nullcontext():
             console.print(f"{READY}{address} (Ctrl-C stops it)")
             server.run([listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise Failure(f"Port {port} is already in use. Choose another with --port.") from None
-        raise Failure(f"Cannot listen on {host} port {port}: {error.strerror}.") from None

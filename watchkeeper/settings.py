@@ -11,14 +11,34 @@ from watchkeeper import data_folder
 env = environ.Env()
 
 DEBUG = False
-# Phones reach a laptop by whatever address the hall gives it, and no link is built from the Host header.
+# Phones reach a laptop by whatever address the hall gives it.
 ALLOWED_HOSTS = env.list("WATCHKEEPER_ALLOWED_HOSTS", default=["*"])
 SECRET_KEY = data_folder.key("WATCHKEEPER_SECRET_KEY") or secrets.token_hex(32)
 ORGANISER_TOKEN = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN")
 REQUEST_THREADS = env.int("WATCHKEEPER_THREADS", default=12)
 
-INSTALLED_APPS = ["campaigns"]
-MIDDLEWARE = ["django.middleware.common.CommonMiddleware"]
+SEAT_BURST = env.int("WATCHKEEPER_SEAT_BURST", default=25_000)
+SEAT_RATE = env.int("WATCHKEEPER_SEAT_RATE", default=500)
+PUBLIC_URL = env.str("WATCHKEEPER_PUBLIC_URL", default="").rstrip("/")
+HALL_URL = ""  # `serve` sets it when it listens on a network.
+
+INSTALLED_APPS = ["api", "campaigns", "django.contrib.staticfiles", "drf_spectacular_sidecar"]
+MIDDLEWARE = [
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.common.CommonMiddleware",
+]
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Straight from the installed packages, with nothing to collect first.
+WHITENOISE_MAX_AGE = 0
+
+if origins := [each.strip().rstrip("/") for each in env.list("WATCHKEEPER_CORS_ORIGINS", default=[])]:
+    MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")
+    CORS_ALLOW_ALL_ORIGINS, CORS_ALLOWED_ORIGINS, CORS_URLS_REGEX = "*" in origins, origins, r"^/api/"
+    CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match", "last-event-id"]
+    CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Server-Time"]
+
 APPEND_SLASH = False
 ROOT_URLCONF = "watchkeeper.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES

@@ -73,7 +73,7 @@ def _report(found: Findings, saved: list[Checkpoint]) -> Iterator[str]:
         yield f"It contains all that the saved checkpoint covers, up to entry {checkpoint.seq}."
     yield f"Revealed secrets that match what was sealed: {found.secrets_opened}."
     if found.secrets_set_by_ruling:
-        yield f"Revealed with no seal, as after a ruling on a secret: {found.secrets_set_by_ruling}."
+        yield f"Of those, set by a ruling: {found.secrets_set_by_ruling}."
     if found.ended:
         yield f"Server rolls that the seed gives: {found.server_rolls}. Draws: {found.draws}."
         yield f"Rolls entered from real dice, which cannot be checked: {found.entered_rolls}."

@@ -1,10 +1,13 @@
 """The one way to change a campaign."""
 
+from typing import Annotated
+
 from django.http import HttpResponse
-from pydantic import Field
+from pydantic import Field, JsonValue
 from pydantic_core import from_json
 from rest_framework.request import Request
 
+from api import limits, throttles
 from api.endpoint import SeatEndpoint, answer
 from api.openapi import documented
 from api.problems import refusal
@@ -12,12 +15,35 @@ from api.routes.history import PageQuery
 from campaigns import log, receipts
 from campaigns.receipts import Receipt, Refusal
 from rules.submissions import ActionRequest
-from rules.values import Frozen
+from rules.values import Frozen, Strict
 
 
 class RefusalPage(Frozen):
     refusals: list[Refusal]
     next: int | None = Field(description="The `after` of the next page, or null if this is the last.")
+
+
+class Batch(Strict):
+    actions: Annotated[list[JsonValue], Field(max_length=limits.BATCH_ACTIONS)]
+
+
+class ActionBatch(Strict):
+    """An item that is no valid action gets a refused receipt, and does not hold up the rest."""
+
+    actions: Annotated[list[ActionRequest], Field(max_length=limits.BATCH_ACTIONS)]
+
+
+class Receipts(Frozen):
+    receipts: list[Receipt]
+
+
+class BatchRoute(SeatEndpoint):
+    @documented("send_batch", {200: Receipts}, body=ActionBatch, token="seat")
+    def post(self, request: Request, campaign: str) -> HttpResponse:
+        """Take an offline queue, in order. Sending any part of it again is safe."""
+        actions = self.body(Batch).actions
+        throttles.SEATS.take(self.seat.pk, len(actions))
+        return answer(f'{{"receipts":[{",".join(log.submit_all(self.seat, actions))}]}}')
 
 
 class ActionsRoute(SeatEndpoint):

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from api import limits, spreadsheet
 from api.endpoint import Query, SeatEndpoint, answer, download
 from api.openapi import documented
-from api.problems import ProblemError
+from api.problems import diverged
 from campaigns import entries, reading
 from campaigns.models import Campaign, Seat
 from campaigns.reading import State
@@ -69,10 +69,17 @@ class EventsQuery(MomentQuery, Filter):
         return Timeline(seat, self.seq_in(seat.campaign), corrected=self.corrected, only=self)
 
 
-class EventPageQuery(EventsQuery, PageQuery):
-    hash: Digest | None = Field(
-        None, description="The client's hash at `after`. Any other than ours gets 409."
-    )
+class CursorQuery(Query):
+    after: Annotated[int, Field(ge=0, le=LAST_SEQ)] = 0
+    hash: Digest | None = Field(None, description="The client's hash at `after`. Another than ours gets 409.")
+
+    def require_ours(self, campaign: Campaign) -> None:
+        if self.hash and self.hash != (entries.hash_at(campaign, self.after) if self.after else GENESIS):
+            raise diverged(self.after)
+
+
+class EventPageQuery(EventsQuery, CursorQuery, PageQuery):
+    pass
 
 
 class ExplainQuery(MomentQuery):
@@ -82,22 +89,25 @@ class ExplainQuery(MomentQuery):
 
 
 class StateRoute(SeatEndpoint):
-    @documented("get_state", {200: State}, query=MomentQuery, token="seat")
+    @documented("get_state", {200: State, 304: None}, query=MomentQuery, token="seat")
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The campaign as this seat may see it, now or at an earlier moment."""
         moment = self.query(MomentQuery)
         if seq := moment.seq_in(self.seat.campaign):
-            return answer(reading.past_state(self.seat, seq, corrected=moment.corrected))
-        return answer(reading.present_state(self.seat))
+            return self.unless_known(lambda: reading.past_state(self.seat, seq, corrected=moment.corrected))
+        state = reading.present_state(self.seat)
+        return self.unless_known(lambda: state, len(state.allowed_actions))  # Offers run out with time.
 
 
 class EventsRoute(SeatEndpoint):
-    @documented("list_events", {200: EventPage}, query=EventPageQuery, token="seat", problems=(409,))
+    @documented(
+        "list_events", {200: EventPage, 304: None}, query=EventPageQuery, token="seat", problems=(409,)
+    )
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The log. Unfiltered it has no gaps: what this seat may not see is there, face down."""
         query = self.query(EventPageQuery)
-        require_our_history(self.seat.campaign, query.after, query.hash)
-        return answer(query.timeline(self.seat).page(query.after, query.limit))
+        query.require_ours(self.seat.campaign)
+        return self.unless_known(lambda: query.timeline(self.seat).page(query.after, query.limit))
 
 
 class SpreadsheetRoute(SeatEndpoint):
@@ -122,11 +132,3 @@ class ExportRoute(SeatEndpoint):
     def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
         """The whole log as this seat may see it, closed by a signed checkpoint."""
         return download(reading.export_lines(self.seat), JSON_LINES, f"{self.seat.campaign_id}.jsonl")
-
-
-def require_our_history(campaign: Campaign, seq: int, chain_hash: str | None) -> None:
-    if chain_hash and chain_hash != (entries.hash_at(campaign, seq) if seq else GENESIS):
-        detail = (
-            f"This log does not have that hash at {seq}, as after a restore. Read it again from the start."
-        )
-        raise ProblemError(409, "history_diverged", detail)

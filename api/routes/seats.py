@@ -1,29 +1,67 @@
 """The umpire's seat cards."""
 
-from django.http import HttpResponse
+import io
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 
 from api.endpoint import UmpireEndpoint, answer
 from api.openapi import documented
-from campaigns import seating
+from api.problems import not_found
+from campaigns import models, seating
 from rules.seats import Seat
 from rules.values import Frozen
 
 
 class SeatCard(Seat):
     join_code: str
+    join_url: str
+
+    def qr_code(self) -> str:
+        """As SVG."""
+        image = io.BytesIO()
+        segno.make_qr(self.join_url, error="m").save(
+            image, "svg", light="white", omitsize=True, xmldecl=False
+        )
+        return image.getvalue().decode()
 
 
 class SeatList(Frozen):
     seats: list[SeatCard]
 
 
+def cards_of(umpire: models.Seat, request: HttpRequest) -> list[SeatCard]:
+    base, cards = public_address(request), []
+    for seat in umpire.campaign.seats.order_by("id"):
+        if umpire.at_table.looks_after(seat.at_table):
+            code = seating.join_code(seat)
+            cards.append(SeatCard(**dict(seat.at_table), join_code=code, join_url=f"{base}/join/{code}"))
+    return cards
+
+
+def public_address(request: HttpRequest) -> str:
+    """Where phones find this server. The laptop's own browser knows it by a name that they cannot use."""
+    own = f"{request.scheme}://{request.get_host()}"
+    local = urlsplit(own).hostname in ("127.0.0.1", "localhost", "::1", "0.0.0.0")
+    return str(settings.PUBLIC_URL or (local and settings.HALL_URL) or own)
+
+
 class SeatsRoute(UmpireEndpoint):
     @documented("list_seats", {200: SeatList}, token="seat", problems=(403,))
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The join codes of the seats that this umpire looks after."""
-        cards = [
-            SeatCard(**dict(seat.at_table), join_code=seating.join_code(seat))
-            for seat in seating.in_care_of(self.seat)
-        ]
-        return answer(SeatList(seats=cards))
+        return answer(SeatList(seats=cards_of(self.seat, request)))
+
+
+class QrCodeRoute(UmpireEndpoint):
+    @documented("get_qr_code", {(200, "image/svg+xml"): OpenApiTypes.STR}, token="seat", problems=(403,))
+    def get(self, request: Request, campaign: str, seat: str) -> HttpResponse:
+        """A seat's `join_url` as a QR code."""
+        for card in cards_of(self.seat, request):
+            if card.name == seat:
+                return HttpResponse(card.qr_code(), "image/svg+xml")
+        raise not_found("This umpire looks after no such seat.")

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Moment, OpenDispute
-from rules.corrections.history import audience_now, find, unknown
+from rules.corrections.history import as_public, find, unknown
 from rules.dice import Dice
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
@@ -78,14 +78,12 @@ class RaiseDispute(CampaignAction):
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         require_rules(state, filter(None, [self.rule]))
         played = find(state.log, self.action)
-        event, audience = played.head, audience_now(state.log, played)
-        if not seat.sees(audience):
-            public = [each for each in played.now.events if each.audience == EVERYONE]
+        public = as_public(state.log, played)
+        if not public and not seat.sees(played.head.audience):
+            public = next((each for each in played.now.events if each.audience == EVERYONE), None)
             if not public:
                 raise unknown(self.action)
-            event, audience = public[0], EVERYONE
-        if audience == EVERYONE != event.audience:  # A reveal opened it as logged, not as amended.
-            event = played.versions[0].events[0]
+        event, audience = (public, EVERYONE) if public else (played.head, Audience(played.head.audience))
         yield DisputeRaised(
             dispute=state.action,
             to=audience,

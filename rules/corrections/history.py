@@ -10,7 +10,7 @@ from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected, Place
 from rules.records import Flag, How, Record
 from rules.refusals import Refused
-from rules.seats import EVERYONE, Audience
+from rules.seats import EVERYONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +64,17 @@ def played_between(log: Log, first: int, last: int) -> list[Played]:
     return sorted(known.values(), key=lambda played: played.place.key)
 
 
-def audience_now(log: Log, played: Played) -> Audience:
-    """Who may know what the action was: everyone, once a reveal has opened it."""
-    seq, read = played.place.first, codec_for(log.ruleset).read_event
-    if played.head.seal and not played.place.order:
-        for entry in log.containing(f'{{"seq":{seq},"body":', seq):
+def as_public(log: Log, played: Played) -> Record | None:
+    """The action's first event as everyone knows it: because it is public, or a reveal has opened it."""
+    if played.head.audience == EVERYONE:
+        return played.head
+    read = codec_for(log.ruleset).read_event
+    for head in (version.events[0] for version in reversed(played.versions) if version.events):
+        seq = head.sealed_at or played.place.first
+        for entry in log.containing(f'{{"seq":{seq},"body":', seq) if head.seal else ():
             if entry.audience == EVERYONE and any(opened.seq == seq for opened in read(entry).opened):
-                return EVERYONE
-    return Audience(played.head.audience)
+                return head
+    return None
 
 
 def _read(

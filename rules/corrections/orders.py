@@ -8,10 +8,10 @@ from pydantic_core import to_json
 
 from rules.campaign import Log
 from rules.codec import codec_for
-from rules.corrections.history import Played, find, unknown
+from rules.corrections.history import Played, as_public, find, unknown
 from rules.malformed import Malformed, parse
 from rules.records import Input
-from rules.refusals import Refused
+from rules.refusals import Forbidden, Refused
 from rules.ruleset import Action
 from rules.seats import Seat
 from rules.values import ActionId, Faces, Id, Strict, Tag
@@ -34,7 +34,7 @@ class Insertion(Adjustment):
 class Orders(Strict):
     void: Actions = ()
     amend: Annotated[dict[ActionId, dict[str, JsonValue]], Field(max_length=MOST_TARGETS)] = Field(
-        {}, description="Each action's new `data`. Required fields that are left out stay as they were."
+        {}, description="Each action's new `data`: all of it, or only the fields that change."
     )
     dice: Annotated[dict[ActionId, Faces], Field(max_length=MOST_TARGETS)] = Field(
         {}, description="The real dice that each action should have had."
@@ -74,6 +74,10 @@ def named_actions(log: Log, orders: Orders, seat: Seat) -> dict[str, Played]:
     for action in dict.fromkeys(filter(None, (*orders.targets, *others))):
         named[action] = find(log, action)
         if not seat.sees(named[action].head.audience):
+            if as_public(log, named[action]):
+                raise Forbidden(
+                    f"'{action}' was the other side's secret, so it is for an umpire with no side."
+                )
             raise unknown(action)
     for action in orders.targets:
         _require_correctable(log, named[action], orders)
@@ -88,7 +92,11 @@ def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
     asked = played.head.input
     kind = codec_for(log.ruleset).actions[asked.type] if asked else None
     if kind is None or kind.of_campaign or kind.final:
-        how = "overturn it" if asked and asked.type in ("issue_ruling", "take_back") else "it stays as it is"
+        how = (
+            "a ruling can overturn it"
+            if asked and asked.type in ("issue_ruling", "take_back")
+            else "it stays as it is"
+        )
         raise Refused("not_correctable", None, f"'{played.id}' belongs to the clock or the record: {how}.")
     if played.id in orders.reroll and not any(event.dice or event.draws for event in played.now.events):
         raise Refused("nothing_rolled", None, f"reroll: the action '{played.id}' rolled nothing.")
@@ -114,5 +122,5 @@ def read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
 
 def read_amendment(log: Log, was: Input, data: dict[str, JsonValue], within: str) -> Action[Any]:
     fields = codec_for(log.ruleset).actions[was.type].model_fields
-    required = {name: value for name, value in was.data.items() if fields[name].is_required()}
-    return read_action(log, Input(type=was.type, data=required | data), within)
+    whole = all(name in data for name, field in fields.items() if field.is_required())
+    return read_action(log, Input(type=was.type, data=data if whole else was.data | data), within)

@@ -64,7 +64,7 @@ def preview_of(rework: Rework, audience: Audience) -> Preview:
         targets=ordered,
         affected=followed,
         differences=[ChangedValue(path=".".join(d.path), before=d.before, after=d.after) for d in found],
-        instructions=instructions_for(rework, found),
+        instructions=instructions_for(rework, seat),
         broken=rework.broken,
         provisional=rework.fresh_dice,
         audience=audience,

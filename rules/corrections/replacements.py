@@ -74,6 +74,20 @@ class HistoryCorrected(CampaignEvent):
         return "The correction changes none of these secrets."
 
 
+class SecretResealed(CampaignEvent):
+    """A share holds other secrets too, so one that a reveal may open is also logged by itself."""
+
+    tag = "secret_resealed"
+    to: Audience
+    event: dict[str, JsonValue]
+
+    def audience(self) -> Audience:
+        return self.to
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"By ruling: {self.event['text']}"
+
+
 def is_correction(body: str) -> bool:
     return body.startswith(f'{{"type":"{HistoryCorrected.tag}"')
 

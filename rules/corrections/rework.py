@@ -36,6 +36,7 @@ class Author(NamedTuple):
     recorded_at: datetime
     seat: str | None
     on_behalf_of: str | None
+    player: str | None = None
 
 
 @dataclass(slots=True)
@@ -251,6 +252,7 @@ class Rework:
                     head.recorded_at,
                     self.state.game.hour,
                     seat=head.seat,
+                    player=head.player,
                     on_behalf_of=head.on_behalf_of,
                     input=its_input,
                 )

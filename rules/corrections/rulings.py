@@ -7,12 +7,12 @@ from pydantic import Field
 
 from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
 from rules.corrections.disputes import DisputeSettled, open_dispute, require_rules
-from rules.corrections.history import audience_now
+from rules.corrections.history import as_public
 from rules.corrections.orders import Orders
 from rules.corrections.overturning import RULING
 from rules.corrections.preview import Preview, preview_of
 from rules.corrections.rework import Rework
-from rules.corrections.shares import shares
+from rules.corrections.shares import resealed, shares
 from rules.dice import TRIAL_SEED, Dice
 from rules.prose import counted, listed
 from rules.refusals import Refused
@@ -79,7 +79,9 @@ class IssueRuling(Orders, CampaignAction):
         if self.dispute and disputed:
             yield DisputeSettled(dispute=self.dispute, to=disputed.audience, by=disputed.seat)
         if self.targets or self.insert or self.adjust or self.overturn:
-            yield from shares(rework, after=2 if disputed else 1, padded=True)
+            before = 2 if disputed else 1
+            yield from (seals := resealed(rework, before))
+            yield from shares(rework, before + len(seals), padded=True)
 
     def previewed(self, moment: Moment, seat: Seat) -> Preview:
         """New dice come from another seed here, so that an umpire cannot fish for them."""
@@ -99,7 +101,10 @@ class IssueRuling(Orders, CampaignAction):
 
     def _audience(self, rework: Rework) -> Audience:
         """As narrow as anything that the ruling names or adds."""
-        audiences = {audience_now(rework.log, played) for played in rework.named.values()}
+        audiences = {
+            EVERYONE if as_public(rework.log, played) else Audience(played.head.audience)
+            for played in rework.named.values()
+        }
         for change in rework.changes:
             old, new = change.played.now.events, change.new.events
             if new and new[0].seat and change.new.basis == rework.moment.action:

@@ -6,7 +6,7 @@ from pydantic_core import to_jsonable_python
 
 from rules.codec import parts_of
 from rules.corrections.history import Version
-from rules.corrections.replacements import HistoryCorrected, Replacement
+from rules.corrections.replacements import HistoryCorrected, Replacement, SecretResealed
 from rules.corrections.rework import Change, Rework
 from rules.dice import rerolled
 from rules.differences import Difference, differences
@@ -24,8 +24,31 @@ def differences_for(rework: Rework, eyes: Seat) -> list[Difference]:
     return list(differences(before, after))
 
 
-def instructions_for(rework: Rework, found: list[Difference]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(rework.log.ruleset.instruct, found))))
+def instructions_for(rework: Rework, eyes: Seat) -> list[str]:
+    """A roll can matter on the table without changing any value, so those that changed come first."""
+    rolls = [
+        f"Now: {event.text}"
+        for change in rework.changes
+        for event in change.new.events
+        if event.dice
+        and eyes.sees(event.audience)
+        and all(event.data != old.data for old in change.played.now.events)
+    ]
+    values = map(rework.log.ruleset.instruct, differences_for(rework, eyes))
+    return list(dict.fromkeys(filter(None, (*rolls, *values))))
+
+
+def resealed(rework: Rework, after: int) -> list[SecretResealed]:
+    """For each new event that has a seal, which is told where. `after` entries come first."""
+    made: list[SecretResealed] = []
+    for change in rework.changes:
+        for index, event in enumerate(change.new.events):
+            if event.seal and not event.sealed_at and not change.played.own_entry(index, event):
+                event.sealed_at = rework.moment.campaign.seq + after + len(made) + 1
+                made.append(
+                    SecretResealed(to=Audience(event.audience), event=to_jsonable_python(parts_of(event)))
+                )
+    return made
 
 
 def shares(rework: Rework, after: int, *, padded: bool) -> list[HistoryCorrected]:
@@ -39,7 +62,7 @@ def shares(rework: Rework, after: int, *, padded: bool) -> list[HistoryCorrected
     made: list[HistoryCorrected] = []
     for audience, eyes in (*onlookers.items(), (UMPIRES, SYSTEM)):
         changed = [change for change in rework.changes if _differs(change, audience)]
-        news = [line for line in instructions_for(rework, differences_for(rework, eyes)) if line not in told]
+        news = [line for line in instructions_for(rework, eyes) if line not in told]
         told.update(news if audience == EVERYONE else ())
         if audience == UMPIRES:  # They read every other share as well.
             news = [line for line in news if not any(line in share.instructions for share in made)]

@@ -18,6 +18,7 @@ from rules.seats import Audience, Seat
 from rules.values import ActionId
 
 WINDOW = timedelta(minutes=2)
+ASK = "so only a ruling can undo it."
 
 
 class ActionTakenBack(CampaignEvent):
@@ -46,16 +47,16 @@ class TakeBack(CampaignAction):
             raise Refused("not_last_action", None, "action: a seat can take back only its own last action.")
         played = find(state.log, self.action)
         if state.now > played.head.recorded_at + WINDOW:
-            raise _ask_an_umpire("too_late", "More than two minutes have passed")
+            raise Refused("too_late", None, f"More than two minutes have passed, {ASK}")
         if len(played.versions) > 1:
-            raise _ask_an_umpire("ruled_on_since", "A ruling has changed this action")
+            raise Refused("ruled_on_since", None, f"A ruling has changed this action, {ASK}")
         if any(event.labels for event in played.now.events):
-            raise _ask_an_umpire("dice_rolled", "This action rolled dice")
+            raise Refused("dice_rolled", None, f"This action rolled dice, {ASK}")
         if any(event.data.opens() for event in played.now.events):
-            raise _ask_an_umpire("secret_revealed", "This action revealed a secret")
+            raise Refused("secret_revealed", None, f"This action revealed a secret, {ASK}")
         rework = Rework(state, seat, Orders(void=(self.action,)), TRIAL_SEED)
         if len(rework.changes) > 1 or rework.broken:
-            raise _ask_an_umpire("depended_on", "Later play depends on this action")
+            raise Refused("depended_on", None, f"Later play depends on this action, {ASK}")
         head = played.head
         yield ActionTakenBack(
             to=Audience(head.audience), by=seat.name, action=self.action, withdrawn=head.text
@@ -69,7 +70,3 @@ class TakeBack(CampaignAction):
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
         if action := state.log.last_action_of(seat.name):
             yield cls(action=action)
-
-
-def _ask_an_umpire(code: str, why: str) -> Refused:
-    return Refused(code, None, f"{why}, so only a ruling can undo it.")

@@ -37,6 +37,7 @@ def test_it_follows_rulings_and_names_them(campaign):
     fight(campaign.start(), hours=2)
     seen, report = campaign.state()["seq"], campaign.events("combat_reported")[0]["action"]
     campaign.act("umpire", "issue_ruling", reason="It never fired", void=[report])
+    campaign.act(NORD, "take_back", action=order(campaign, "report_losses", vehicles=1)["id"])
     why = campaign.read(NORD, "explain", path=f"battlegroups.{NORD}.loris")
     assert (why["value"], types(why)) == (
         2,

@@ -327,3 +327,17 @@ def test_what_has_had_consequences_cannot_be_taken_back(campaign):
     assert code("cast-brigade", report) == "not_last_action"
     assert code("umpire", campaign.bell()) == "not_correctable"
     assert code(NORD, report) == "depended_on"
+
+
+def test_an_amendment_is_the_whole_data_or_only_what_changes(campaign):
+    action = order(campaign.start(), "report_losses", vehicles=1, infantry=3)["id"]
+    rule(campaign, amend={action: {"vehicles": 2}})
+    assert group(campaign)["losses"] == {"vehicles": 2, "infantry": 3}
+    rule(campaign, amend={action: {"battlegroup": NORD, "infantry": 1}})
+    assert group(campaign)["losses"] == {"vehicles": 0, "infantry": 1}
+
+
+def test_players_are_told_of_a_roll_that_changes_no_value(campaign):
+    action = order(campaign.start(), "roll_command", dice=[3, 3])["id"]
+    (told,) = preview(campaign, dice={action: [6, 6]})["instructions"]
+    assert told == "Now: Brigade Nord rolls 12 for command, needing 8 or less: a blunder."

@@ -53,6 +53,28 @@ def test_a_sound_export_passes_from_every_seat(played):
         assert verify(exported(played.log[:-1], seat)).secrets_opened == 2
 
 
+def test_a_secret_that_a_ruling_set_is_checked_like_any_other():
+    game = Game().start()
+    allocate(game, "pact", bodo=2)
+    game.act(
+        "umpire",
+        "issue_ruling",
+        reason="Typo",
+        amend={(action := game.last_action): {"squadrons": {"bodo": 15}}},
+    )
+    allocate(game, "nato", bodo=1)
+    game.act("nato-staff", "raise_dispute", action=action, complaint="Who changed it?")
+    found = verify(exported(game.log, game.campaign.seats["nato-staff"]))
+    assert (found.secrets_opened, found.secrets_set_by_ruling) == (2, 1)
+    with pytest.raises(Unsound, match="no entry sealed"):
+        verify(rewritten(game.log, "allocations_revealed", lambda event: event["opened"].pop())[1])
+
+
+def test_nothing_is_face_down_after_the_end(played):
+    with pytest.raises(Unsound, match=r"^Entry 3: it is face down"):
+        verify(exported(played.log, played.campaign.seats["hall"]))
+
+
 def changed(line):
     return {**line, "body": line["body"].replace('"text":"', '"text":"x')}
 

@@ -1,7 +1,7 @@
 """Plays any ruleset by picking from what each seat is allowed."""
 
 
-def random_move(game, random, seats, avoid=("end_campaign",)):
+def random_move(game, random, seats, avoid=("end_campaign", "reissue_seat")):
     """A seat, an action and its data. Some seat must have one: a game never runs into a dead end."""
     for seat in random.sample(sorted(seats), len(seats)):
         allowed = [each for each in game.state(seat)["allowed_actions"] if each["type"] not in avoid]

@@ -1,0 +1,115 @@
+import json
+import os
+import shutil
+import socket
+from contextlib import contextmanager
+from itertools import islice
+from uuid import uuid4
+
+import httpx
+import psutil
+import pytest
+
+from tests.support import eventually
+from tests.support.arctic import NORD, allocate, contest, order
+from tests.support.processes import Deployment, OwnRedis, free_port, listening
+from tests.support.remote import Campaign, bearer
+
+
+@contextmanager
+def stream(campaign, seat, last=None, http=None, **params):
+    headers = bearer(campaign.seats[seat]["token"]) | ({} if last is None else {"Last-Event-ID": str(last)})
+    with (http or campaign.http).stream(
+        "GET", f"campaigns/{campaign.id}/stream", headers=headers, params=params
+    ) as response:
+        assert (response.status_code, response.headers["Content-Type"]) == (200, "text/event-stream")
+        yield entries(response.iter_lines())
+
+
+def entries(lines):
+    for line in lines:
+        if line.startswith("id: "):
+            entry = json.loads(next(lines).removeprefix("data: "))
+            assert entry["seq"] == int(line[4:])
+            yield entry
+
+
+def test_resuming_at_any_event_gives_what_the_event_list_gives(live):
+    campaign = Campaign(live.http).start()
+    contest(campaign, "bodo", 1, 3)
+    listed = campaign.events(seat="pact-staff")
+    assert any(entry.get("sealed") for entry in listed)
+    for last in range(len(listed)):
+        with stream(campaign, "pact-staff", last) as events:
+            assert list(islice(events, len(listed) - last)) == listed[last:]
+
+
+def test_live_events_keep_to_each_seats_audience(live):
+    campaign = Campaign(live.http).start()
+    with stream(campaign, "nato-staff", 2) as ours, stream(campaign, "pact-staff", after=2) as theirs:
+        allocate(campaign, "nato", bodo=1)
+        assert (next(ours)["type"], next(theirs).keys()) == (
+            "fighters_allocated",
+            {"seq", "sealed", "digest", "hash"},
+        )
+
+
+def test_a_reissue_ends_the_seats_streams_before_anything_more_is_sent(live):
+    campaign = Campaign(live.http).start()
+    with stream(campaign, NORD, 2) as lost, stream(campaign, "hall", 2) as other:
+        campaign.act("umpire", "reissue_seat", seat=NORD)
+        allocate(campaign, "nato", bodo=1)
+        assert (list(lost), next(other)["type"]) == ([], "seat_reissued")
+
+
+@pytest.mark.parametrize(("last", "status"), [("x", 400), ("-1", 400), ("99", 409)])
+def test_a_cursor_that_is_not_ours_is_refused(live, last, status):
+    assert (
+        Campaign(live.http).request("GET", "hall", "stream", headers={"Last-Event-ID": last}).status_code
+        == status
+    )
+
+
+def test_a_client_that_reads_nothing_is_dropped_and_holds_nobody_up(live):
+    campaign, many = Campaign(live.http), 1500  # Of 6 kB each: more than a socket's buffers take.
+    complaint = {"action": "setup", "complaint": "x" * 2000}
+    with socket.socket() as stalled, stream(campaign, "hall", 1) as attentive:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect(("127.0.0.1", live.port))
+        token = campaign.seats["hall"]["token"]
+        request = f"GET /api/v1/campaigns/{campaign.id}/stream HTTP/1.1\r\nHost: x\r\n"
+        stalled.sendall(f"{request}Authorization: Bearer {token}\r\n\r\n".encode())
+        for _ in range(many // 300):
+            actions = [{"id": str(uuid4()), "type": "raise_dispute", "data": complaint} for _ in range(300)]
+            campaign.request("POST", NORD, "actions/batch", json={"actions": actions})
+            assert len(list(islice(attentive, 300))) == 300
+        port = stalled.getsockname()[1]
+        server = psutil.Process(live.running["api"].pid)
+        eventually(lambda: all(each.raddr[1:] != (port,) for each in server.net_connections()), seconds=120)
+
+
+def test_open_streams_do_not_keep_a_server_from_stopping(laptop):
+    with stream(Campaign(laptop.start().http), "hall") as events:
+        assert laptop.interrupt() == 0
+        assert [event["seq"] for event in events] == [1]
+    assert "ERROR" not in laptop.output()
+
+
+@pytest.mark.skipif(
+    not (os.environ.get("DATABASE_URL") and shutil.which("redis-server")),
+    reason="needs DATABASE_URL and redis-server",
+)
+def test_events_cross_processes_with_no_gap_or_repeat_while_redis_restarts(tmp_path, request):
+    redis, port = OwnRedis(tmp_path).start(), free_port()
+    request.addfinalizer(lambda: redis.kill())
+    with Deployment("server", tmp_path) as servers:
+        servers.env["REDIS_URL"] = redis.url
+        campaign = Campaign(servers.start().http)
+        servers.spawn("other", ["watchkeeper", "serve", "--no-ticks", "--port", port])
+        eventually(lambda: listening(port))
+        other = httpx.Client(base_url=f"http://127.0.0.1:{port}/api/v1/", timeout=60, trust_env=False)
+        with other, stream(campaign, "hall", 1, other) as events:
+            for seq, upset in enumerate((None, redis.kill, None, redis.start, None), start=2):
+                upset and upset()
+                order(campaign, "roll_command")
+                assert next(events)["seq"] == seq
