@@ -189,7 +189,7 @@ class Verifier:
         sealed = self._read(seq, opened.body)
         if isinstance(sealed.data, SecretResealed):
             self.found.secrets_set_by_ruling += 1
-            return self._read(seq, opened.body, sealed.data.event)
+            return self._read(seq, opened.body, sealed.data.sealed)
         return sealed
 
     def _check_labels(self, event: ShownEvent) -> None:

@@ -79,13 +79,13 @@ class SecretResealed(CampaignEvent):
 
     tag = "secret_resealed"
     to: Audience
-    event: dict[str, JsonValue]
+    sealed: dict[str, JsonValue]
 
     def audience(self) -> Audience:
         return self.to
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"By ruling: {self.event['text']}"
+        return f"By ruling: {self.sealed['text']}"
 
 
 def is_correction(body: str) -> bool:

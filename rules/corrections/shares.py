@@ -46,7 +46,7 @@ def resealed(rework: Rework, after: int) -> list[SecretResealed]:
             if event.seal and not event.sealed_at and not change.played.own_entry(index, event):
                 event.sealed_at = rework.moment.campaign.seq + after + len(made) + 1
                 made.append(
-                    SecretResealed(to=Audience(event.audience), event=to_jsonable_python(parts_of(event)))
+                    SecretResealed(to=Audience(event.audience), sealed=to_jsonable_python(parts_of(event)))
                 )
     return made
 
