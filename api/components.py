@@ -3,18 +3,19 @@
 import json
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from api.error_codes import error_codes
 from api.openapi import MODELS
+from api.routes.questions import Answer, QuestionRequest
 from rules import registry
 from rules.codec import codec_for, envelope, exactly
 from rules.founding import NewCampaign
 from rules.records import ShownEvent
-from rules.ruleset import Action, GameView, Ruleset
+from rules.ruleset import Action, GameView, Question, Ruleset
 from rules.submissions import ActionRequest
 
 REFERENCE = "#/components/schemas/{model}"
@@ -32,7 +33,7 @@ class _Generator(GenerateJsonSchema):
 def component_name(module: str, name: str) -> str:
     """A ruleset's models begin with its name, so that no two rulesets need know each other's."""
     for ruleset in registry.installed().values():
-        if f"{module}.".startswith(f"{ruleset.state_type.__module__.rpartition('.')[0]}."):
+        if f"{module}.".startswith(f"{ruleset.package}."):
             words = ruleset.name.title().split("-")
             return "".join(words) + name.removeprefix("".join(words)).removeprefix(words[0])
     return name
@@ -51,11 +52,16 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     for base, models in unions.items():
         choices = [references[model, "validation"] for model in models]
         # openapi-python-client fails on a union of one.
-        components[base.__name__] = {"anyOf": choices * 2 if len(choices) == 1 else choices}
+        components[base.__name__] = {
+            "anyOf": choices * 2 if len(choices) == 1 else choices or [{"type": "object"}]
+        }
     components["ErrorCode"] = {
         "description": "Stable, for programs. Later releases and other rulesets may add codes.",
         "anyOf": [{"title": "KnownErrorCode", "type": "string", "enum": error_codes()}, {"type": "string"}],
     }
+    for operation in (each for route in result["paths"].values() for each in route.values()):
+        if "requestBody" in operation:
+            operation["requestBody"]["required"] = True
     examples = json.loads(files("api").joinpath("examples.json").read_bytes())
     result["components"]["schemas"] = {
         name: {**shape, "title": name, **({"examples": [examples[name]]} if name in examples else {})}
@@ -68,9 +74,12 @@ def _unions() -> dict[type[BaseModel], list[type[BaseModel]]]:
     rulesets = registry.installed().values()
     actions = {action: None for ruleset in rulesets for action in codec_for(ruleset).actions.values()}
     events = {event: None for ruleset in rulesets for event in _current_events(ruleset)}
+    questions = [question for ruleset in rulesets for question in ruleset.questions.values()]
     return {
-        ActionRequest: [_request_for(action) for action in actions if action.sendable()],
+        ActionRequest: [_request_for(action, ActionRequest) for action in actions if action.sendable()],
         ShownEvent: [envelope(ShownEvent, event, f"{event.__name__}Event") for event in events],
+        QuestionRequest: [_request_for(question, QuestionRequest) for question in questions],
+        Answer: list(dict.fromkeys(get_type_hints(question.answer)["return"] for question in questions)),
         GameView: [ruleset.view_type for ruleset in rulesets],
         NewCampaign: [_campaign_of(ruleset) for ruleset in rulesets],
     }
@@ -81,10 +90,10 @@ def _current_events(ruleset: Ruleset[Any]) -> Iterator[Any]:
     return iter({event.tag: event for event in by_age}.values())
 
 
-def _request_for(action: type[Action[Any]]) -> type[BaseModel]:
+def _request_for(action: type[Action[Any] | Question[Any]], base: type[BaseModel]) -> type[BaseModel]:
     return create_model(
         f"{action.__name__}Request",
-        __base__=ActionRequest,
+        __base__=base,
         __module__=action.__module__,
         type=exactly(action.tag),
         data=(action, ...),

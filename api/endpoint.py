@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import islice
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpResponse, StreamingHttpResponse
@@ -56,7 +57,7 @@ class SeatEndpoint(Endpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.seat = seat_in(kwargs["campaign"], bearer(request.headers.get("Authorization", "")))
+        self.seat = seat_in(kwargs["campaign"], _token_of(request, kwargs["campaign"]))
         throttles.SEATS.take(self.seat.pk)
         self.headers |= {
             "Cache-Control": "private, no-cache",
@@ -92,6 +93,28 @@ class OrganiserEndpoint(Endpoint):
             if seating.by_token(token):
                 raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
             raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
+
+
+def cookie_name(campaign: object, seat: str) -> str:
+    """One for each seat, since the umpire's laptop shows the hall screen too."""
+    return f"seat.{campaign}.{seat}"
+
+
+def _token_of(request: Request, campaign: str) -> str:
+    """Our own pages name a seat whose token is in a cookie.
+
+    Another site cannot send that header without a preflight, which never allows it.
+    """
+    headers, seat = request.headers, request.headers.get("Watchkeeper-Seat")
+    if "Authorization" in headers or not seat:
+        return bearer(headers.get("Authorization", ""))
+    if headers.get("Sec-Fetch-Site", "same-origin") != "same-origin" or (
+        "Origin" in headers
+        and urlsplit(headers["Origin"]).netloc
+        not in (request.get_host(), urlsplit(settings.PUBLIC_URL).netloc or None)
+    ):
+        raise ProblemError(403, "forbidden", "A seat's cookie works only from this server's own pages.")
+    return request.COOKIES.get(cookie_name(campaign, seat), "")
 
 
 def is_organisers(token: str) -> bool:

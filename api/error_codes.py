@@ -11,7 +11,7 @@ RAISED = re.compile(r'''(?:Refused\(\s*|ProblemError\(\s*\d+,\s*)"(\w+)"|look_up
 
 
 def error_codes() -> list[str]:
-    owners = {ruleset.state_type.__module__.partition(".")[0] for ruleset in registry.installed().values()}
+    owners = {ruleset.package.partition(".")[0] for ruleset in registry.installed().values()}
     codes = {f"clock_{status}" for status in ClockStatus if status is not ClockStatus.ENDED}
     for package in {"api", "rules", *owners}:
         for file in Path(sys.modules[package].__file__ or "").parent.rglob("*.py"):

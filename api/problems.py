@@ -62,6 +62,11 @@ def too_large(limit: int) -> ProblemError:
 
 def handle(error: Exception, context: object) -> HttpResponse | None:
     """DRF's exception handler."""
+    problem = as_problem(error)
+    return problem.response() if problem else None
+
+
+def as_problem(error: Exception) -> ProblemError | None:
     match error:
         case ProblemError():
             problem = error
@@ -82,7 +87,7 @@ def handle(error: Exception, context: object) -> HttpResponse | None:
             problem = ProblemError(500, "log_damaged", f"The stored log has been altered. {error}")
         case _:
             return None
-    return problem.response()
+    return problem
 
 
 def no_route(request: HttpRequest, exception: Http404) -> HttpResponse:

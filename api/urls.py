@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from api.routes import actions, campaigns, history, rosters, rulesets, rulings, schema, seats, service, stream
+from api.routes import (
+    actions,
+    campaigns,
+    history,
+    questions,
+    rosters,
+    rulesets,
+    rulings,
+    schema,
+    seats,
+    service,
+    stream,
+)
 
 of_a_campaign = [
     path("state", history.StateRoute.as_view()),
@@ -12,6 +24,7 @@ of_a_campaign = [
     path("rulings/preview", rulings.PreviewRoute.as_view()),
     path("actions", actions.ActionsRoute.as_view()),
     path("actions/batch", actions.BatchRoute.as_view()),
+    path("questions", questions.QuestionsRoute.as_view()),
     path("stream", stream.StreamRoute.as_view()),
     path("refusals", actions.RefusalsRoute.as_view()),
     path("export", history.ExportRoute.as_view()),

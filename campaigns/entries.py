@@ -1,6 +1,6 @@
 """Reads the log."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from django.db.models import Q
@@ -40,6 +40,16 @@ def last_by(campaign: Campaign, time: datetime) -> int | None:
     recorded = campaign.entries.filter(recorded_at__lte=time).order_by("-recorded_at", "-seq")
     seq = recorded.values_list("seq", flat=True).first()
     return seq and min(seq, campaign.seq)
+
+
+def last_time_of(campaign: Campaign, tag: str) -> datetime | None:
+    found = campaign.entries.filter(type=tag, seq__lte=campaign.seq).order_by("-seq")
+    return found.values_list("recorded_at", flat=True).first()
+
+
+def latest_of(campaign: Campaign, tags: Collection[str], most: int) -> list[int]:
+    """Where the last few events of these types are, in order."""
+    return sorted(campaign.entries.filter(type__in=tags).values_list("seq", flat=True))[-most:]
 
 
 def first_event(campaign: Campaign) -> CampaignCreated:

@@ -11,7 +11,6 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
-from pydantic_core import to_json
 
 from campaigns import models, news, seating, snapshots
 from campaigns.models import Campaign
@@ -71,7 +70,7 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
             campaign = _lock(seat.campaign_id)
             for sent in requests[start : start + ACTIONS_A_COMMIT]:
                 try:
-                    request = parse(ActionRequest, to_json(sent))
+                    request = parse(ActionRequest, json.dumps(sent))
                     receipts.append(
                         _submit(campaign, seat, request, read_submission(campaign.ruleset, request))
                     )

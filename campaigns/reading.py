@@ -12,9 +12,11 @@ from campaigns.corrections import Corrections
 from campaigns.models import Seat
 from campaigns.states import StoredLog, state_at
 from rules import export
+from rules.bots import Json
 from rules.chain import Checkpoint
 from rules.explanations import Explanation, Inquiry
-from rules.views import SeatView, eyes_of, view_state
+from rules.values import Frozen
+from rules.views import SeatView, answer_to, eyes_of, view_state
 
 LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
 
@@ -45,6 +47,11 @@ def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
         as_known=lambda at: state_at(campaign, at),
     )
     return inquiry.explain(path, state_at(campaign, seq, known_at))
+
+
+def ask(seat: Seat, tag: str, data: Json) -> Frozen:
+    campaign = seat.campaign
+    return answer_to(campaign.ruleset, state_at(campaign, campaign.seq), seat.at_table, tag, data)
 
 
 def export_lines(seat: Seat) -> Iterator[str]:

@@ -39,7 +39,7 @@ def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | I
     """For an action of a batch that never reached the rules. It is not stored."""
     given = sent.get("id") if isinstance(sent, dict) else None
     return Receipt(
-        id=given[:100] if isinstance(given, str) else "",
+        id=given[:100] if isinstance(given, str) and given.isascii() else "",
         status="refused",
         events=[],
         checkpoint=campaign.checkpoint(campaign.seq, campaign.hash),

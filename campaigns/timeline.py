@@ -11,7 +11,7 @@ from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
 from rules.chain import Entry
-from rules.corrections.replacements import Overlay
+from rules.corrections.replacements import HistoryCorrected, Overlay
 from rules.records import FaceDown, Shown, ShownEvent, is_about
 from rules.values import LINE_PATTERN, ActionId, Frozen, Id, RuleId, Tag
 from rules.views import eyes_of, view_entry
@@ -74,6 +74,19 @@ class Timeline:
             events += here
         return EventPage(events=events, next=last if last < self._last else None)
 
+    def latest(
+        self, most: int, before: int | None = None, *, newsworthy: bool = False
+    ) -> list[ShownEvent | FaceDown]:
+        """Newest first. News leaves out what is face down, voided or only padding."""
+        found: list[ShownEvent | FaceDown] = []
+        last, span = min(self._last, before - 1) if before else self._last, 2 * most
+        while last > 0 and len(found) < most:
+            for _, here in reversed(list(self._by_entry(max(0, last - span), last))):
+                if len(found) < most:
+                    found += (each for each in reversed(here) if not newsworthy or _is_news(each))
+            last, span = last - span, 4 * span
+        return found
+
     def events(self, after: int = 0) -> Iterator[ShownEvent | FaceDown]:
         return (event for _, here in self._by_entry(after, self._last) for event in here)
 
@@ -105,3 +118,9 @@ class Timeline:
         if isinstance(event, FaceDown) or not event.voided:
             yield event
         yield from (each for each in patch.after if self._eyes.sees(each.audience))
+
+
+def _is_news(event: ShownEvent | FaceDown) -> bool:
+    if isinstance(event, FaceDown) or event.voided:
+        return False
+    return not isinstance(event.data, HistoryCorrected) or bool(event.data.instructions)

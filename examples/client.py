@@ -22,7 +22,7 @@ import httpx
 Json = dict[str, Any]
 
 TABLES = """
-CREATE TABLE IF NOT EXISTS seat (url TEXT, token TEXT);
+CREATE TABLE IF NOT EXISTS seat (whose TEXT, url TEXT, token TEXT);
 CREATE TABLE IF NOT EXISTS outbox (number INTEGER PRIMARY KEY, action TEXT, receipt TEXT);
 CREATE TABLE IF NOT EXISTS events (seq INTEGER PRIMARY KEY, hash TEXT, event TEXT);
 """
@@ -44,18 +44,21 @@ class Client:
     def join(self, server: str, code: str) -> None:
         api = f"{server.rstrip('/')}/api/v1"
         joined = _checked(self.http.post(f"{api}/join", json={"code": code})).json()
+        url = f"{api}/campaigns/{joined['campaign']}"
+        whose = f"{joined['campaign']}/{joined['seat']}"
+        if self.store.execute("SELECT 1 FROM seat WHERE whose != ?", (whose,)).fetchone():
+            raise SystemExit("This file holds another seat's outbox. Use one file for each seat.")
         with self.store:
             self.store.execute("DELETE FROM seat")
-            self.store.execute(
-                "INSERT INTO seat VALUES (?, ?)", (f"{api}/campaigns/{joined['campaign']}", joined["token"])
-            )
+            self.store.execute("INSERT INTO seat VALUES (?, ?, ?)", (whose, url, joined["token"]))
 
-    def tap(self, type: str, data: Json) -> str:
+    def tap(self, type: str, data: Json, hour: int | None = None) -> str:
         """The action gets its ID and is on disk before anything is sent."""
         action = {
             "id": str(uuid4()),
             "type": type,
             "data": data,
+            "hour": hour,
             "occurred_at": datetime.now(UTC).isoformat(),
         }
         with self.store:
@@ -64,12 +67,16 @@ class Client:
 
     def flush(self) -> list[Json]:
         """Send whatever has no receipt yet. If the answer is lost, the same actions go again."""
-        receipts = []
-        while rows := self.store.execute(
-            "SELECT number, action FROM outbox WHERE receipt IS NULL ORDER BY number LIMIT 500"
-        ).fetchall():
-            batch = {"actions": [json.loads(action) for _, action in rows]}
-            answered = _checked(self._send("POST", "actions/batch", json=batch)).json()["receipts"]
+        self._check_receipts()
+        receipts, most = [], 500
+        unanswered = "SELECT number, action FROM outbox WHERE receipt IS NULL ORDER BY number LIMIT ?"
+        while rows := self.store.execute(unanswered, (most,)).fetchall():
+            batch = json.dumps({"actions": [json.loads(action) for _, action in rows]})
+            response = self._send("POST", "actions/batch", content=batch)
+            if response.status_code == 413 and len(rows) > 1:
+                most = len(rows) // 2
+                continue
+            answered = _checked(response).json()["receipts"]
             with self.store:
                 for (number, _), receipt in zip(rows, answered, strict=True):
                     self.store.execute(
@@ -88,6 +95,7 @@ class Client:
         response = self._send("GET", "stream", params={"after": last[0], "hash": last[1]} if last else {})
         if response.status_code == 409:
             self._start_over()
+            raise Offline(0)
         with suppress(httpx.TransportError):
             try:
                 for line in _checked(response).iter_lines():
@@ -103,15 +111,25 @@ class Client:
                 response.close()
         raise Offline
 
+    def _check_receipts(self) -> None:
+        """Receipts can be ahead of the cursor, so the log must also still have the furthest of them."""
+        furthest = "SELECT max(receipt ->> '$.checkpoint.seq'), receipt ->> '$.checkpoint.hash' FROM outbox"
+        seq, hash = self.store.execute(f"{furthest} WHERE receipt ->> 'status' = 'accepted'").fetchone()
+        if (
+            seq
+            and self._send("GET", "events", params={"after": seq, "hash": hash, "limit": 1}).status_code
+            == 409
+        ):
+            self._start_over()
+
     def _start_over(self) -> None:
         """The server was restored from a backup: read its log afresh, and send it what it may have lost."""
         with self.store:
             self.store.execute("DELETE FROM events")
             self.store.execute("UPDATE outbox SET receipt = NULL WHERE receipt ->> 'status' = 'accepted'")
-        raise Offline(0)
 
     def _send(self, method: str, route: str, **more: Any) -> httpx.Response:
-        url, token = self.store.execute("SELECT url, token FROM seat").fetchone()
+        url, token = self.store.execute("SELECT url, token FROM seat").fetchone() or sys.exit("Join first.")
         request = self.http.build_request(
             method, f"{url}/{route}", headers={"Authorization": f"Bearer {token}"}, **more
         )
@@ -153,6 +171,6 @@ def main(file: str, command: str, *arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if (sys.argv[2:3], len(sys.argv)) not in ((["join"], 5), (["act"], 5), (["follow"], 3)):
         sys.exit(__doc__)
     main(*sys.argv[1:])

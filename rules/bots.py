@@ -10,6 +10,9 @@ class Hall(Protocol):
     def state(self, seat: str) -> Json:
         """The body of the state route, as this seat gets it."""
 
+    def ask(self, seat: str, question: str, data: Json) -> Json:
+        """The answer to a question that must not be refused."""
+
     def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> str:
         """Send an action that must be accepted, and return its ID."""
 

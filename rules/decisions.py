@@ -60,6 +60,17 @@ def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission)
     return seat
 
 
+def hour_of(state: CampaignState[Any], submission: Submission) -> int:
+    """The hour that an action counts for. One that names an hour in its data is judged by that."""
+    now: int = state.game.hour
+    action, tapped = submission.action, submission.hour
+    if tapped is None or hasattr(action, "hour"):
+        return now
+    if tapped < now and not action.fact:
+        raise Refused("wrong_hour", None, f"hour: this was meant for hour {tapped}, and it is hour {now}.")
+    return min(tapped, now)
+
+
 def may_send(seat: Seat, action: type[Action[Any]]) -> bool:
     return seat.role is Role.UMPIRE or seat.role in action.roles
 

@@ -20,6 +20,7 @@ class AllowedAction(Frozen):
     choices: list[dict[str, JsonValue]] = Field(description="Each is a `data` that would be accepted now.")
     editable: tuple[str, ...] = Field(description="Fields whose values are only examples.")
     rolls: bool = Field(description="Whether the action rolls dice.")
+    fact: bool = Field(description="Whether it can arrive after its hour. A choice cannot.")
     until: datetime | None = Field(description="When time alone ends the offer.")
 
 
@@ -44,7 +45,12 @@ def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat) -> list[All
         if choices:
             allowed.append(
                 AllowedAction(
-                    type=kind.tag, choices=choices, editable=kind.editable, rolls=rolls, until=until
+                    type=kind.tag,
+                    choices=choices,
+                    editable=kind.editable,
+                    rolls=rolls,
+                    fact=kind.fact,
+                    until=until,
                 )
             )
     return allowed

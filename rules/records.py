@@ -15,6 +15,7 @@ class Input(Frozen):
     type: str
     data: dict[str, JsonValue]
     dice: tuple[int, ...] = ()
+    hour: int | None = Field(None, description="The hour of the tap, as the client saw it.")
     occurred_at: datetime | None = Field(None, description="The client's own time: evidence, never trusted.")
 
 

@@ -11,7 +11,7 @@ from rules.campaign import CampaignState, Log, Moment
 from rules.chain import Entry, digest_of, link
 from rules.codec import write_body
 from rules.corrections.replacements import HistoryCorrected, is_correction, overlay_of
-from rules.decisions import Outcome, acting_seat, decide, describe
+from rules.decisions import Outcome, acting_seat, decide, describe, hour_of
 from rules.dice import Dice
 from rules.lifecycle import CampaignCreated
 from rules.records import Input, Opened, Record
@@ -34,7 +34,7 @@ class Referee:
     reached_back_to: int | None = None  # The earliest entry that a correction changed.
 
     def create(self, created: CampaignCreated) -> None:
-        self._write(Outcome(created), "setup")
+        self._write(Outcome(created), "setup", 0)
         self._run_due()
 
     def submit(self, sender: Seat, submission: Submission) -> None:
@@ -45,13 +45,13 @@ class Referee:
         self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=hour)))
 
     def _run(self, submission: Submission, sender: Seat) -> None:
-        seat = acting_seat(self.state, sender, submission)
+        seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)
         dice = Dice(self.seed, self.state.ledger, submission.dice)
         outcomes = decide(
             Moment(self.state, self.now, self.seed, self.log, submission.id), submission.action, seat, dice
         )
         for number, outcome in enumerate(outcomes):
-            self._write(outcome, submission.id, sender, seat, None if number else submission.as_input())
+            self._write(outcome, submission.id, hour, sender, seat, None if number else submission.as_input())
         if shares := [each.event for each in outcomes if isinstance(each.event, HistoryCorrected)]:
             self._correct(
                 min((part.place.first for share in shares for part in share.replacements), default=None)
@@ -87,6 +87,7 @@ class Referee:
         self,
         outcome: Outcome,
         action: str,
+        hour: int,
         sender: Seat = SYSTEM,
         seat: Seat = SYSTEM,
         asked: Input | None = None,
@@ -95,7 +96,7 @@ class Referee:
         record = outcome.record(
             action,
             self.now,
-            state.game.hour,
+            hour,
             seat=None if sender is SYSTEM else sender.name,
             player=state.players.get(sender.name),
             on_behalf_of=None if seat is sender else seat.name,

@@ -1,8 +1,8 @@
 """What a ruleset fills in. docs/architecture.md walks through it."""
 
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from random import Random
@@ -107,6 +107,7 @@ class Action(Strict, Generic[S]):
     tag: ClassVar[str]
     roles: ClassVar[tuple[Role, ...]] = ()  # Besides umpires.
     system: ClassVar[bool] = False  # No seat can send it.
+    fact: ClassVar[bool] = False  # It reports what happened, so it can come late. A choice cannot.
     adjustment: ClassVar[bool] = False  # Only a ruling can carry it.
     final: ClassVar[bool] = False  # The clock depends on it, so a ruling can only recalculate it.
     editable: ClassVar[tuple[str, ...]] = ()  # Fields that `candidates` only gives an example of.
@@ -133,6 +134,19 @@ class Action(Strict, Generic[S]):
         return ()
 
 
+class Question(Strict, Generic[S]):
+    """Something that a seat may ask without changing or rolling anything, such as the odds of an attack."""
+
+    tag: ClassVar[str]
+
+    def answer(self, state: S, seat: Seat) -> Frozen:
+        """Or raise Refused. Like a view, it tells nothing that the seat may not see.
+
+        The return annotation of each subclass goes into the API's schema.
+        """
+        raise NotImplementedError
+
+
 class Rule(Frozen):
     id: str
     text: str
@@ -154,6 +168,22 @@ class RosterReader(NamedTuple):
     read: Callable[
         [Sequence[Sheet], Json], Json
     ]  # Given a scenario's JSON, the part that the sheets replace.
+
+
+class Measures(NamedTuple):
+    """One point of the after-action report's charts."""
+
+    period: str  # Such as `3`, for hour 3.
+    charts: Mapping[str, Mapping[str, int]]  # By title: each line's value.
+
+
+class Pages(NamedTuple):
+    """What a ruleset's own templates and report need. Each function gets only a seat's state."""
+
+    present: Callable[[Json], Json] = lambda state: {}  # Its result is `shown` in the templates.
+    period: str = "Hour"
+    period_ends: tuple[str, ...] = ("bell_rang",)  # The report measures just before each of these events.
+    measure: Callable[[Json], Measures] | None = None
 
 
 G = TypeVar("G", bound=Game)
@@ -178,6 +208,16 @@ class Ruleset(Generic[G]):
     bots: Callable[[Hall, Random], None]
     instruct: Callable[[Difference], str] = Difference.plainly  # What to do on the table, or nothing.
     roster: RosterReader | None = None
+    pages: Pages = field(default_factory=Pages)
+
+    @property
+    def package(self) -> str:
+        """Its `templates/NAME` and `static/NAME` folders are found here."""
+        return self.state_type.__module__.rpartition(".")[0]
+
+    @cached_property
+    def questions(self) -> dict[str, type[Question[G]]]:
+        return {question.tag: question for question in defined_in(self.topics, Question)}
 
     @cached_property
     def actions(self) -> list[type[Action[G]]]:

@@ -34,6 +34,7 @@ class AddSeat(CampaignAction):
     """Add a seat. The `seats` route then has its join code."""
 
     tag = "add_seat"
+    fact = True
     editable = ("name", "role", "side")
     name: Id
     role: Literal["umpire", "staff", "spectator"]
@@ -41,8 +42,10 @@ class AddSeat(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         seats, new = state.campaign.seats, Seat(name=self.name, role=Role(self.role), side=self.side)
-        if self.side or new.role is Role.STAFF:
-            look_up("side", self.side or "", {each.side: each for each in seats.values() if each.side})
+        if new.role is Role.STAFF and not self.side:
+            raise Refused("side_needed", None, "side: a staff needs one.")
+        if self.side:
+            look_up("side", self.side, {each.side: each for each in seats.values() if each.side})
         _require_care(seat, new)
         if self.name in seats:
             raise Refused("name_taken", None, f"name: '{self.name}' is the name of another seat.")
@@ -59,6 +62,7 @@ class ReissueSeat(CampaignAction):
     """After a lost phone, or to hand a force over: the seat's code, tokens and streams die at once."""
 
     tag = "reissue_seat"
+    fact = True
     editable = ("player",)
     seat: Id
     player: Name | None = Field(None, description="For a hand-over. The seat's later events carry this name.")

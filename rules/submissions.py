@@ -26,6 +26,9 @@ class ActionRequest(Strict):
     type: Tag
     data: dict[str, JsonValue] = {}
     dice: Faces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
+    hour: Annotated[int, Field(ge=0, le=100_000_000)] | None = Field(
+        None, description="The hour of the tap. A fact is logged under it; a late choice is refused."
+    )
     on_behalf_of: Id | None = Field(None, description="For umpires: the seat to act for.")
     occurred_at: Instant | None = Field(None, description="The client's own time, kept as evidence.")
 
@@ -37,10 +40,13 @@ class Submission:
     dice: tuple[int, ...] = ()
     on_behalf_of: str | None = None
     occurred_at: datetime | None = None
+    hour: int | None = None
 
     def as_input(self) -> Input:
         data = self.action.model_dump(mode="json", exclude_none=True)
-        return Input(type=self.action.tag, data=data, dice=self.dice, occurred_at=self.occurred_at)
+        return Input(
+            type=self.action.tag, data=data, dice=self.dice, occurred_at=self.occurred_at, hour=self.hour
+        )
 
 
 def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission:
@@ -48,4 +54,6 @@ def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission
     if kind is None or not kind.sendable():
         raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
     action = parse(kind, to_json(request.data), within="data")
-    return Submission(str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at)
+    return Submission(
+        str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at, request.hour
+    )

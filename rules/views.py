@@ -1,13 +1,16 @@
-"""The only two ways out for anything secret: a seat's view of the state, and its view of an entry."""
+"""The only ways out for anything secret: a seat's view of the state or of an entry, and its questions."""
 
 from datetime import datetime
 from typing import Any
 
 from pydantic import Field, SerializeAsAny
+from pydantic_core import to_json
 
+from rules.bots import Json
 from rules.campaign import CampaignState, ClockStatus, Log
 from rules.chain import Entry, digest_of
 from rules.codec import codec_for
+from rules.malformed import Malformed, parse
 from rules.offers import AllowedAction, allowed_actions
 from rules.records import FaceDown, ShownEvent
 from rules.ruleset import GameView, Ruleset
@@ -56,6 +59,12 @@ def view_state(
         game=ruleset.view(state.game, eyes),
         allowed_actions=allowed_actions(log, state, seat) if log else [],
     )
+
+
+def answer_to(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, tag: str, data: Json) -> Frozen:
+    if tag not in ruleset.questions:
+        raise Malformed.at("type", f"{ruleset.title} has no question '{tag}'")
+    return parse(ruleset.questions[tag], to_json(data), within="data").answer(state.game, seat)
 
 
 def view_clock(state: CampaignState[Any]) -> ClockView:

@@ -1,4 +1,6 @@
 import os
+import shutil
+from contextlib import closing
 from uuid import uuid4
 
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import settings as hypothesis_settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import ORGANISER, Time  # noqa: E402
+from tests.support.browser import HALL, Browsers  # noqa: E402
 from tests.support.memory import Game  # noqa: E402
 from tests.support.processes import Deployment  # noqa: E402
 
@@ -117,3 +120,22 @@ def every_refusal_is_in_the_schema():
         original(self, code, rule, detail)
 
     Refused.__init__ = checked
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("pages are tested in Chromium")
+    expect.set_options(timeout=40_000)
+    with sync_playwright() as playwright:
+        only_ours = f"--host-resolver-rules=MAP {HALL} 127.0.0.1, MAP * ~NOTFOUND"
+        yield playwright.chromium.launch(executable_path=program, args=[only_ours, "--no-proxy-server"])
+
+
+@pytest.fixture
+def browsers(chromium, live):
+    with closing(Browsers(chromium, live)) as browsers:
+        yield browsers
+        assert browsers.faults == []

@@ -25,5 +25,6 @@ def show(console: Console, address: str) -> None:
     connection.close()
     console.print(f"{campaign.name}: {address}/api/v1/campaigns/{campaign.id}/state\n")
     console.print(table)
-    console.print("\nSend a token as 'Authorization: Bearer TOKEN'. A join code gives a new one at any time:")
+    console.print(f"\nTake a seat in a browser at {address}/join/CODE")
+    console.print("Send a token as 'Authorization: Bearer TOKEN'. A join code gives a new one at any time:")
     console.print(f"""  curl {address}/api/v1/join -d '{{"code": "JOIN CODE"}}'\n""")

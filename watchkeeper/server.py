@@ -36,11 +36,11 @@ def serve(console: Console, data: Path | None, host: str, port: int, *, sample: 
 
         port = listener.getsockname()[1]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        address = address.replace("0.0.0.0", "127.0.0.1")
         settings.HALL_URL = next((f"http://{ip}:{port}" for ip in network.hall_addresses(host)), "")
         if sample:
             sample_campaign.show(console, address)
-        if not os.environ.get("WATCHKEEPER_ORGANISER_TOKEN"):
-            console.print(f"The organiser's token is in {data_folder.location() / 'organiser-token'}")
+        _show_ways_in(console, host, address, for_a_person=sample or console.is_terminal)
         if not broker.answers():
             console.print("Redis is not answering: actions work, but no bell rings until it does.")
 
@@ -59,3 +59,16 @@ def serve(console: Console, data: Path | None, host: str, port: int, *, sample: 
         with ticking() if ticks else nullcontext():
             console.print(f"{READY}{address} (Ctrl-C stops it)")
             server.run([listener])
+
+
+def _show_ways_in(console: Console, host: str, address: str, *, for_a_person: bool) -> None:
+    """The organiser's token goes after a `#`, which no browser sends, and never into a service's log."""
+    generated = not os.environ.get("WATCHKEEPER_ORGANISER_TOKEN")
+    key = f"#{settings.ORGANISER_TOKEN}" if generated and for_a_person else ""
+    console.print(f"Set a game up: {address}/setup{key}")
+    if generated:
+        console.print(f"The organiser's token is in {data_folder.location() / 'organiser-token'}")
+    if phones := settings.PUBLIC_URL or settings.HALL_URL:
+        console.print(f"Phones on the same network join at {phones}")
+    elif host != "0.0.0.0":
+        console.print('To let phones in, add --host 0.0.0.0, as in: make run ARGS="--host 0.0.0.0"')

@@ -2,10 +2,13 @@
 
 import secrets
 from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
 
 import environ
 
 from api import limits
+from rules import registry
 from watchkeeper import data_folder
 
 env = environ.Env()
@@ -22,13 +25,32 @@ SEAT_RATE = env.int("WATCHKEEPER_SEAT_RATE", default=500)
 PUBLIC_URL = env.str("WATCHKEEPER_PUBLIC_URL", default="").rstrip("/")
 HALL_URL = ""  # `serve` sets it when it listens on a network.
 
-INSTALLED_APPS = ["api", "campaigns", "django.contrib.staticfiles", "drf_spectacular_sidecar"]
+INSTALLED_APPS = [
+    "api",
+    "campaigns",
+    "web",
+    "django_htmx",
+    "django.contrib.staticfiles",
+    "drf_spectacular_sidecar",
+]
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
+    "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
 ]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # Over plain HTTP, browsers only complain about it.
+
+_RULESET_FOLDERS = [Path(str(files(ruleset.package))) for ruleset in registry.installed().values()]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [folder / "templates" for folder in _RULESET_FOLDERS],
+        "APP_DIRS": True,
+        "OPTIONS": {"builtins": ["django.templatetags.static", "web.tags"]},
+    }
+]
+STATICFILES_DIRS = [folder / "static" for folder in _RULESET_FOLDERS if (folder / "static").is_dir()]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Straight from the installed packages, with nothing to collect first.
 WHITENOISE_MAX_AGE = 0

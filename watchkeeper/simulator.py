@@ -45,6 +45,10 @@ class HttpHall:
             self._tell()
         return key
 
+    def ask(self, seat: str, question: str, data: Json) -> Json:
+        answer: Json = self._as(seat, "POST", "questions", json={"type": question, "data": data}).json()
+        return answer
+
     def export(self) -> bytes:
         return self._as(self._umpire, "GET", "export").content
 

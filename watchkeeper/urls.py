@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-urlpatterns = [path("api/v1/", include("api.urls"))]
+urlpatterns = [path("api/v1/", include("api.urls")), path("", include("web.urls"))]
 
 handler400 = "api.problems.bad_request"
-handler404 = "api.problems.no_route"
+handler404 = "web.errors.not_found"
 handler500 = "api.problems.server_error"

@@ -1,19 +1,21 @@
 """The one way to change a campaign."""
 
-from typing import Annotated
+import json
+from typing import Annotated, Any
 
 from django.http import HttpResponse
-from pydantic import Field, JsonValue
+from pydantic import Field
 from pydantic_core import from_json
 from rest_framework.request import Request
 
 from api import limits, throttles
 from api.endpoint import SeatEndpoint, answer
 from api.openapi import documented
-from api.problems import refusal
+from api.problems import ProblemError, refusal
 from api.routes.history import PageQuery
 from campaigns import log, receipts
 from campaigns.receipts import Receipt, Refusal
+from rules.malformed import Malformed
 from rules.submissions import ActionRequest
 from rules.values import Frozen, Strict
 
@@ -24,7 +26,7 @@ class RefusalPage(Frozen):
 
 
 class Batch(Strict):
-    actions: Annotated[list[JsonValue], Field(max_length=limits.BATCH_ACTIONS)]
+    actions: list[Any]
 
 
 class ActionBatch(Strict):
@@ -41,7 +43,12 @@ class BatchRoute(SeatEndpoint):
     @documented("send_batch", {200: Receipts}, body=ActionBatch, token="seat")
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """Take an offline queue, in order. Sending any part of it again is safe."""
-        actions = self.body(Batch).actions
+        try:  # Not pydantic's parser, which would refuse them all for half an emoji in one.
+            actions = Batch.model_validate(json.loads(request.body)).actions
+        except (ValueError, RecursionError):
+            raise Malformed.at("body", 'should be JSON of the form {"actions": [...]}') from None
+        if len(actions) > limits.BATCH_ACTIONS:
+            raise ProblemError(413, "too_large", f"A batch takes at most {limits.BATCH_ACTIONS} actions.")
         throttles.SEATS.take(self.seat.pk, len(actions))
         return answer(f'{{"receipts":[{",".join(log.submit_all(self.seat, actions))}]}}')
 

@@ -15,7 +15,7 @@ from campaigns import log, seating
 from campaigns.models import Seat
 from rules.founding import NewCampaign
 from rules.seats import Role
-from rules.values import LINE_PATTERN, Frozen, Strict
+from rules.values import Frozen, Strict
 
 
 class IssuedSeat(Frozen):
@@ -31,7 +31,7 @@ class CreatedCampaign(Frozen):
 
 
 class JoinRequest(Strict):
-    code: Annotated[str, StringConstraints(max_length=64, pattern=LINE_PATTERN)]
+    code: Annotated[str, StringConstraints(max_length=64)]
 
 
 class Joined(Frozen):

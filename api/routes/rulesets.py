@@ -1,5 +1,6 @@
 """The rulesets that this installation has."""
 
+from functools import cache
 from inspect import getdoc
 from typing import Any
 
@@ -37,9 +38,11 @@ class RulesetDetail(RulesetSummary):
     rules: list[Rule]
     actions: list[ActionSummary]
     adjustments: list[ActionSummary] = Field(description="What a ruling can `adjust`.")
+    questions: dict[str, dict[str, JsonValue]] = Field(description="The JSON Schema of each one's `data`.")
     sample: dict[str, JsonValue] = Field(description="A body for creating a campaign.")
 
 
+@cache
 def summary_of(action: type[Action[Any]]) -> ActionSummary:
     return ActionSummary(
         type=action.tag,
@@ -76,6 +79,7 @@ class RulesetRoute(Endpoint):
                 rules=list(ruleset.rules),
                 actions=[summary_of(action) for action in actions if action.sendable()],
                 adjustments=[summary_of(action) for action in actions if action.adjustment],
+                questions={tag: each.model_json_schema() for tag, each in ruleset.questions.items()},
                 sample=ruleset.sample_campaign(),
             )
         )

@@ -26,13 +26,13 @@ class StreamRoute(SeatEndpoint):
         problems=(409,),
     )
     def get(self, request: Request, campaign: str) -> HttpResponse:
-        """Server-Sent Events: each entry after the cursor, as in the event list, with its `seq` as `id`."""
+        """Server-Sent Events: each entry after the cursor, as it was logged, with its `seq` as `id`."""
         seat, cursor = self.seat, self.query(CursorQuery)
-        cursor.require_ours(seat.campaign)
         resume = request.headers.get("Last-Event-ID", "").strip()
         if resume and not (resume.isascii() and resume.isdigit() and len(resume) < 18):
             raise Malformed.at("Last-Event-ID", "should be a sequence number")
         after = int(resume or cursor.after)
+        cursor.model_copy(update={"after": cursor.after or after}).require_ours(seat.campaign)
         if after > seat.campaign.seq:
             raise diverged(after)
         if HUB.streams >= limits.STREAMS:

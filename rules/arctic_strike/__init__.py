@@ -18,6 +18,7 @@ from rules.arctic_strike import (
     morale,
     opening,
     organising,
+    pages,
     recce,
     recovery,
     roster,
@@ -65,5 +66,6 @@ RULESET = Ruleset(
     check=invariants.check,
     bots=bots.play,
     instruct=instructions.instruct,
+    pages=pages.PAGES,
     roster=RosterReader(roster.TEMPLATE, roster.read),
 )

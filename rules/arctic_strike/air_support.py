@@ -245,6 +245,7 @@ class LoseAircraft(CardOrder):
     """Report an aircraft shot down, in this hour or in the last hour that it served."""
 
     tag = "lose_aircraft"
+    fact = True
     roles = (Role.STAFF, Role.COMMANDER)
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

@@ -109,6 +109,7 @@ class LoseCo(BattlegroupOrder):
     """The CO has been destroyed."""
 
     tag = "lose_co"
+    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         require_co(group)
@@ -119,6 +120,7 @@ class ReplaceCo(BattlegroupOrder):
     """Bring on the one replacement for a destroyed CO."""
 
     tag = "replace_co"
+    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if group.has_co:

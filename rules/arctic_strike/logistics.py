@@ -114,6 +114,7 @@ class ReportCombat(BattlegroupOrder):
     """Say that any unit of the battlegroup fought in an hour. Saying it twice costs no more."""
 
     tag = "report_combat"
+    fact = True
     hour: Hour
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -138,6 +139,7 @@ class DeliverLori(BattlegroupOrder):
     """A LORI has driven from the base back to the CO."""
 
     tag = "deliver_lori"
+    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if group.base.lost:
@@ -153,6 +155,7 @@ class DestroyLori(BattlegroupOrder):
     """A LORI has been knocked out."""
 
     tag = "destroy_lori"
+    fact = True
     where: Literal["co", "base"] = Field(description="A LORI on the road counts as at the base.")
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:

@@ -72,6 +72,7 @@ class PassBreakTest(BattlegroupOrder):
     """The battlegroup tested on the table, and held."""
 
     tag = "pass_break_test"
+    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if not group.break_test_due:
@@ -83,6 +84,7 @@ class BreakBattlegroup(BattlegroupOrder):
     """The battlegroup has broken, and goes at once to a rear table."""
 
     tag = "break_battlegroup"
+    fact = True
     to: Id | None = Field(None, description="If not given, its table's default rear table.")
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:

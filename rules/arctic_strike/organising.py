@@ -59,6 +59,7 @@ class AddBattlegroup(Action[State]):
     """Bring in a latecomer's battlegroup, with a seat of its own."""
 
     tag = "add_battlegroup"
+    fact = True
     editable = ("battlegroup",)
     battlegroup: RosterBattlegroup
 

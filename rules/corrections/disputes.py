@@ -69,6 +69,7 @@ class RaiseDispute(CampaignAction):
     """Challenge an action that this seat can see. Disputing a ruling is an appeal."""
 
     tag = "raise_dispute"
+    fact = True
     roles = PLAYERS
     editable = ("action", "complaint", "rule")
     action: ActionId
@@ -104,6 +105,7 @@ class WithdrawDispute(CampaignAction):
     """Drop this seat's own dispute."""
 
     tag = "withdraw_dispute"
+    fact = True
     roles = PLAYERS
     dispute: ActionId
 

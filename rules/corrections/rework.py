@@ -118,7 +118,9 @@ class Rework:
             raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
         action = read_amendment(self.log, head.input, orders.amend.get(key, head.input.data), f"amend.{key}")
         entered = orders.dice.get(key, () if reroll else head.input.dice)
-        asked = Submission(key, action, entered, occurred_at=head.input.occurred_at).as_input()
+        asked = Submission(
+            key, action, entered, occurred_at=head.input.occurred_at, hour=head.input.hour
+        ).as_input()
         # Sent by an umpire with no side, the action may have been the other side's all the same.
         seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
         dice = self._dice(self.state, entered, played.now.events, reroll=reroll)
@@ -250,7 +252,7 @@ class Rework:
                 or outcome.record(
                     played.id,
                     head.recorded_at,
-                    self.state.game.hour,
+                    min(self.state.game.hour, asked.hour or self.state.game.hour),
                     seat=head.seat,
                     player=head.player,
                     on_behalf_of=head.on_behalf_of,

@@ -47,6 +47,7 @@ class IssueRuling(Orders, CampaignAction):
     """Rule on a dispute, or unasked. With only a reason it upholds what was played."""
 
     tag = "issue_ruling"
+    fact = True
     editable = ("reason", "rules", "dispute", *Orders.model_fields)
     reason: Prose
     rules: Annotated[tuple[RuleId, ...], Field(max_length=20)] = Field(

@@ -39,6 +39,7 @@ class TakeBack(CampaignAction):
     """Withdraw this seat's last action within two minutes, if nothing has come of it."""
 
     tag = "take_back"
+    fact = True
     roles = PLAYERS
     action: ActionId
 

@@ -1,5 +1,6 @@
 """Joining, batches and sync."""
 
+import json
 from uuid import uuid4
 
 import pytest
@@ -50,7 +51,7 @@ def test_a_batch_gets_a_receipt_each_and_any_part_can_be_sent_again(campaign):
     assert receipts[1] == receipts[6] == campaign.request("POST", NORD, "actions", json=roll).json()
     assert batch(campaign, NORD, actions[300:]).json()["receipts"] == receipts[300:]
     assert len(campaign.events("command_rolled")) == 494
-    assert batch(campaign, NORD, [*actions, roll]).status_code == 400
+    assert batch(campaign, NORD, [*actions, roll]).status_code == 413
 
 
 def test_a_late_fact_keeps_its_hour_and_a_late_choice_is_refused(campaign):
@@ -174,3 +175,21 @@ def test_other_origins_are_let_in_only_by_setting(http, live):
             allowed,
             False,
         )
+
+
+def test_any_action_can_carry_the_hour_of_its_tap(campaign):
+    campaign.start().bell()
+    taps = (queued("roll_command", battlegroup=NORD), queued("report_losses", battlegroup=NORD, vehicles=1))
+    choice, fact = batch(campaign, NORD, [{**tap, "hour": 1} for tap in taps]).json()["receipts"]
+    assert (choice["code"], fact["events"][0]["hour"]) == ("wrong_hour", 1)
+
+
+def test_half_an_emoji_holds_up_only_its_own_action(campaign):
+    actions = [queued("raise_dispute", action="setup", complaint=text) for text in ("\ud83d", "Whole")]
+    response = campaign.request("POST", NORD, "actions/batch", content=json.dumps({"actions": actions}))
+    assert [each["code"] for each in response.json()["receipts"]] == ["malformed", None]
+
+
+def test_a_pasted_code_may_have_any_spacing(campaign):
+    code = "\t".join(campaign.seats[NORD]["join_code"].lower()) + "\r\n"
+    assert campaign.http.post("join", json={"code": code}).json()["seat"] == NORD

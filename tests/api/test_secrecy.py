@@ -58,6 +58,8 @@ class Twins:
         readings += [("explain", {"path": key}) for key in self.first.view(seat)]
         for route, query in readings:
             self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
+        for path in ("", "hall", "everything", "audit", "disputes", "status", "report"):
+            self.assert_alike([twin.page(seat, path) for twin in self.pair])
 
     def assert_no_ruling_tells(self, side, secret, random):
         """The other side's umpire previews at random. Then the secret is disputed, and voided."""

@@ -1,4 +1,5 @@
 import doctest
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle, islice
@@ -69,3 +70,16 @@ def test_a_tap_waits_in_the_outbox_while_the_server_is_away(laptop, tmp_path, ca
     laptop.start()
     main(file, "act", "replace_co", f'{{"battlegroup": "{NORD}"}}')
     assert capsys.readouterr().out.split("\n") == ["waiting in the outbox", "accepted ", "accepted ", ""]
+
+
+def test_what_a_restore_lost_is_sent_again(laptop, tmp_path):
+    campaign, phone = Campaign(laptop.start().http), Client(str(tmp_path / "phone.db"))
+    phone.join(laptop.url, campaign.seats[NORD]["join_code"])
+    shutil.copytree(tmp_path / "data", tmp_path / "earlier")
+    phone.tap("report_losses", {"battlegroup": NORD, "vehicles": 2})
+    phone.flush()
+    laptop.kill()
+    laptop.start("--data", str(tmp_path / "earlier"))
+    assert campaign.state()["seq"] == 1
+    until_it_works(phone.flush)
+    assert campaign.view()["battlegroups"][NORD]["losses"]["vehicles"] == 2

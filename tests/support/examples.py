@@ -3,15 +3,19 @@
 import json
 from contextlib import suppress
 from random import Random
+from uuid import UUID
 
 import django
 
+from rules.chain import sign
 from rules.codec import codec_for
 from rules.malformed import Malformed
 from rules.refusals import Refused
 from rules.registry import installed
+from rules.views import face_down
 from tests.support import CHECKOUT
-from tests.support.memory import Game, Hall
+from tests.support.arctic import allocate
+from tests.support.memory import SIGNING_KEY, Game, Hall
 from tests.support.random_play import busy_seats, random_move, seats_of
 
 PROBLEM = {
@@ -39,11 +43,39 @@ def examples_of(ruleset, name_of):
             yield f"{name_of(actions[event.input.type])}Request", request
 
 
+def answers():
+    game = Game().start()
+    allocate(game, "pact", bodo=3)
+    checkpoint = sign(SIGNING_KEY, "campaign", game.campaign.seq, game.campaign.hash).model_dump()
+    started, hidden = game.events()[1].model_dump(mode="json"), face_down(game.log[2]).model_dump()
+    return {
+        "Joined": {"campaign": str(UUID(int=1)), "seat": "brigade-nord", "token": "0123456789abcdef" * 2},
+        "FaceDown": hidden,
+        "EventPage": {"events": [started, hidden], "next": None},
+        "Receipt": {
+            "id": started["action"],
+            "status": "accepted",
+            "events": [started],
+            "checkpoint": checkpoint,
+        },
+        "State": {**game.state("nato-staff"), "checkpoint": checkpoint, "server_time": game.time.after(5)},
+    }
+
+
 if __name__ == "__main__":
     django.setup()
     from api.components import component_name
 
     found = {"Problem": PROBLEM, "JoinRequest": {"code": "acdef hjkmn"}}
+    sent = [
+        {
+            "id": "8b1f6c0e-5a55-4c1d-9d53-0d0f4a3c7e21",
+            "type": "deliver_lori",
+            "data": {"battlegroup": "brigade-nord"},
+            "hour": 1,
+        }
+    ]
+    found |= {"ActionRequest": sent[0], "ActionBatch": {"actions": sent}, **answers()}
     for ruleset in installed():
         for name, example in examples_of(
             ruleset, lambda model: component_name(model.__module__, model.__name__)

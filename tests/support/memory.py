@@ -16,7 +16,7 @@ from rules.refusals import Refused
 from rules.registry import installed
 from rules.replay import replay
 from rules.submissions import ActionRequest, read_submission
-from rules.views import view_state
+from rules.views import answer_to, view_state
 from tests.support import Time, new_campaign
 
 SIGNING_KEY = bytes(range(32))
@@ -83,6 +83,12 @@ class Game:
         assert self.snapshot() == before
         return caught.value
 
+    def ask(self, seat, question, data=None, /, **fields):
+        answer = answer_to(
+            self.ruleset, self.campaign, self.campaign.seats[seat], question, {**(data or {}), **fields}
+        )
+        return answer.model_dump(mode="json")
+
     def start(self):
         self.act("umpire", "start_clock")
         return self
@@ -130,7 +136,7 @@ class Hall:
     """A game as bots play it."""
 
     def __init__(self, game):
-        self.game, self.state = game, cache(game.state)
+        self.game, self.state, self.ask = game, cache(game.state), game.ask
 
     def act(self, *action):
         self.game.act(*action)

@@ -22,6 +22,10 @@ class Campaign:
     def get(self, seat, route, **params):
         return self.request("GET", seat, route, params=params)
 
+    def page(self, seat, path=""):
+        cookie = {"Cookie": f"seat.{self.id}.{seat}={self.seats[seat]['token']}"}
+        return self.http.get(self.http.base_url.join(f"/c/{self.id}/{seat}/{path}"), headers=cookie)
+
     def read(self, seat, route, **params):
         response = self.get(seat, route, **params)
         assert response.status_code == 200, response.text

@@ -1,0 +1,38 @@
+"""Real pages in Chromium."""
+
+HALL = "hall.test"  # Not localhost, so that pages get no more than a phone does over plain HTTP.
+PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
+
+
+class Browsers:
+    """Each page is on a device of its own. Any console error, or request to another host, is a fault."""
+
+    def __init__(self, chromium, server):
+        self.chromium, self.url = chromium, f"http://{HALL}:{server.port}"
+        self.devices, self.faults, self.expected = [], [], []
+
+    def open(self, path, viewport=PHONE):
+        self.devices.append(device := self.chromium.new_context(viewport=viewport))
+        page = device.new_page()
+        page.on("console", lambda message: message.type == "error" and self._fault(message.text))
+        page.on("pageerror", lambda error: self._fault(str(error)))
+        page.on("dialog", lambda dialog: self._fault(f"a script ran: {dialog.message}"))
+        page.on("request", lambda request: request.url.startswith(self.url) or self._fault(request.url))
+        page.goto(self.url + path)
+        return page
+
+    def seat(self, campaign, seat, viewport=PHONE):
+        return self.open(f"/join/{campaign.seats[seat]['join_code']}", viewport)
+
+    def close(self):
+        for device in self.devices:
+            device.close()
+
+    def _fault(self, text):
+        if not any(expected in text for expected in self.expected):
+            self.faults.append(text)
+
+
+def tap(page, *labels):
+    for label in labels:
+        page.locator("button, summary, a, label.pick").filter(has_text=label, visible=True).first.click()

@@ -1,0 +1,51 @@
+"""Problems, as pages."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from api import problems
+
+View = Callable[..., HttpResponse]
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+}
+
+
+def page(view: View) -> View:
+    """Anything that the API would answer as a problem is shown to the reader."""
+
+    @wraps(view)
+    def shown(request: HttpRequest, **path: Any) -> HttpResponse:
+        try:
+            response = view(request, **path)
+        except Exception as error:
+            if (problem := problems.as_problem(error)) is None:
+                raise
+            response = _problem(request, problem)
+        for name, value in HEADERS.items():
+            response[name] = value
+        return response
+
+    return shown
+
+
+def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:
+    if request.path.startswith("/api"):
+        return problems.no_route(request, exception)
+    return _problem(request, problems.not_found("There is no such page."))
+
+
+def _problem(request: HttpRequest, error: problems.ProblemError) -> HttpResponse:
+    part = "HX-Request" in request.headers
+    response = render(request, "web/problem.html" if part else "web/home.html", {"problem": error.problem})
+    # A part is shown where it was asked for, and a browser would log any other status as an error.
+    response.status_code = 200 if part else error.problem.status
+    for name, value in error.headers.items():
+        response[name] = value
+    return response

@@ -1,0 +1,80 @@
+"""The pages that are open during play."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpResponse
+
+from api.routes.rulesets import summary_of
+from api.routes.seats import cards_of, public_address
+from campaigns import docket, entries
+from campaigns.models import Seat
+from rules.clock import BellRang
+from rules.codec import codec_for
+from rules.decisions import may_send
+from rules.seats import Role
+from web.visit import Visit, seat_page
+
+JUST_RANG = timedelta(minutes=2)
+# These have buttons of their own, beside what they are about.
+ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling")
+
+
+@seat_page
+def home(visit: Visit) -> HttpResponse:
+    if visit.seat.role == Role.SPECTATOR and not visit.seat.side:
+        return _hall(visit)
+    fallback = "umpire" if visit.seat.role == Role.UMPIRE else "everything"
+    return visit.render(visit.own_template(visit.seat.role, fallback), **_at_hand(visit))
+
+
+@seat_page
+def everything(visit: Visit) -> HttpResponse:
+    """The general page, which needs nothing of a ruleset."""
+    return visit.render("web/everything.html", **_at_hand(visit))
+
+
+@seat_page
+def hall(visit: Visit) -> HttpResponse:
+    return _hall(visit)
+
+
+@seat_page
+def seats(visit: Visit) -> HttpResponse:
+    visit.require_umpire()
+    return visit.render(
+        "web/seats.html", cards=cards_of(visit.seat, visit.request), address=public_address(visit.request)
+    )
+
+
+def _hall(visit: Visit) -> HttpResponse:
+    """Whoever opens it, it is drawn from what a passer-by may see."""
+    visit.seat = Seat(campaign=visit.seat.campaign, name="(hall)", role=Role.SPECTATOR)
+    return visit.render(
+        visit.own_template("hall", "hall"),
+        acting="",
+        rulings=docket.rulings(visit.seat)[:2],
+        address=public_address(visit.request),
+    )
+
+
+def _at_hand(visit: Visit) -> dict[str, Any]:
+    seat, now = visit.seat.at_table, {action["type"] for action in visit.state["allowed_actions"]}
+    kinds = codec_for(visit.ruleset).actions.values()
+    mine = [
+        summary_of(kind)
+        for kind in kinds
+        if kind.sendable() and may_send(seat, kind) and kind.tag not in ELSEWHERE
+    ]
+    rang_at = entries.last_time_of(visit.seat.campaign, BellRang.tag)
+    next_bell = visit.seat.campaign.next_bell_at
+    others = visit.seat.campaign.seats.exclude(role__in=(Role.UMPIRE, Role.SPECTATOR)).order_by("id")
+    return {
+        "actions_now": [action for action in mine if action.type in now],
+        "actions_later": [action for action in mine if action.type not in now],
+        "just_rang_until": min(rang_at + JUST_RANG, next_bell or rang_at + JUST_RANG).isoformat()
+        if rang_at
+        else "",
+        "others": lambda: [each for each in others if seat.speaks_for(each.side)],
+        "open_disputes": lambda: [each for each in docket.disputes(visit.seat) if each.status == "open"],
+    }

@@ -1,0 +1,31 @@
+"""The pages for paper."""
+
+from django.http import HttpResponse
+
+from campaigns import docket, entries, reading
+from rules.ruleset import Measures
+from web.charts import charts
+from web.visit import Visit, seat_page
+
+MOST_PERIODS = 100
+
+
+@seat_page
+def status(visit: Visit) -> HttpResponse:
+    return visit.render(visit.own_template("status", "status"))
+
+
+@seat_page
+def after_action(visit: Visit) -> HttpResponse:
+    pages, seat = visit.ruleset.pages, visit.seat
+    measured: dict[str, Measures] = {}
+    if pages.measure:
+        ends = [seq - 1 for seq in entries.latest_of(seat.campaign, pages.period_ends, MOST_PERIODS)]
+        for seq in (*ends, seat.campaign.seq):
+            measures = pages.measure(reading.past_state(seat, seq, corrected=True).model_dump(mode="json"))
+            measured.setdefault(measures.period, measures)
+    return visit.render(
+        "web/report.html",
+        charts=list(charts([*measured.values()])) if measured else [],
+        rulings=docket.rulings(seat),
+    )

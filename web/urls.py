@@ -1,0 +1,29 @@
+from django.urls import include, path
+
+from web.pages import audit, entrance, play, report, sheets
+
+of_a_seat = [
+    path("hall", play.hall),
+    path("everything", play.everything),
+    path("seats", play.seats),
+    path("audit", audit.timeline),
+    path("disputes", audit.disputes),
+    path("status", report.status),
+    path("report", report.after_action),
+    path("form/<slug:action>", sheets.form),
+    path("ask/<slug:question>", sheets.answer),
+    path("why", sheets.why),
+    path("dispute", sheets.dispute),
+    path("ruling", sheets.ruling),
+    path("ruling-fields", sheets.ruling_fields),
+    path("preview", sheets.preview),
+]
+
+urlpatterns = [
+    path("", entrance.home),
+    path("join", entrance.join),
+    path("join/<str:code>", entrance.join),
+    path("setup", entrance.setup),
+    path("setup/<slug:ruleset>", entrance.setup),
+    path("c/<uuid:campaign>/<slug:seat>/", include([path("", play.home), *of_a_seat])),
+]

@@ -1,0 +1,105 @@
+"""One request for one of a seat's pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from pydantic import BaseModel, ValidationError
+
+from api import throttles
+from api.endpoint import cookie_name
+from api.problems import ProblemError
+from campaigns import reading, seating
+from campaigns.models import Seat
+from campaigns.timeline import Timeline
+from rules.bots import Json
+from rules.malformed import Malformed
+from rules.ruleset import Ruleset
+from rules.seats import Role
+from web.errors import View, page
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass
+class Visit:
+    request: HttpRequest
+    sender: Seat  # Whose cookie it is.
+    seat: Seat  # Whose page it is: the same, unless an umpire is acting for another.
+
+    @property
+    def ruleset(self) -> Ruleset[Any]:
+        return self.seat.campaign.ruleset
+
+    @cached_property
+    def state(self) -> Json:
+        return reading.present_state(self.seat).model_dump(mode="json")
+
+    def query(self, model: type[M]) -> M:
+        """A form sends its empty fields too."""
+        given = {name: value for name, value in self.request.GET.items() if value and name != "for"}
+        try:
+            return model.model_validate(given)
+        except ValidationError as error:
+            raise Malformed.of(error) from None
+
+    def require_umpire(self) -> None:
+        if self.seat.role != Role.UMPIRE:
+            raise ProblemError(403, "forbidden", "This is for umpires.")
+
+    def own_template(self, name: str, otherwise: str) -> list[str]:
+        return [f"{self.ruleset.name}/{name}.html", f"web/{otherwise}.html"]
+
+    def _take_back(self) -> str:
+        """An umpire who acts for a seat takes back as the umpire."""
+        offers = reading.present_state(self.sender).allowed_actions
+        return next((str(each.choices[0]["action"]) for each in offers if each.type == "take_back"), "")
+
+    def render(self, template: str | list[str], state: Json | None = None, **more: Any) -> HttpResponse:
+        state, campaign, acting = state or self.state, self.seat.campaign, self.seat is not self.sender
+        sides = campaign.seats.exclude(side="").order_by("id").values_list("side", flat=True)
+        context = {
+            "state": state,
+            "game": state["game"],
+            "clock": state["clock"],
+            "allowed": {action["type"]: action for action in state["allowed_actions"]},
+            "shown": self.ruleset.pages.present(state),
+            "ruleset": self.ruleset,
+            "take_back": self._take_back(),
+            "timed": any(self.ruleset.ticks(1)),
+            "campaign": campaign.id,
+            "seat": self.seat.at_table,
+            "sender": self.sender.at_table,
+            "base": f"/c/{campaign.id}/{self.sender.name}/",
+            "acting": f"for={self.seat.name}" if acting else "",
+            "sides": list(dict.fromkeys(sides)),
+            "news": lambda: Timeline(self.seat).latest(8, newsworthy=True),
+        }
+        return render(self.request, template, context | more)
+
+
+def seat_page(view: Callable[..., HttpResponse]) -> View:
+    @page
+    def shown(request: HttpRequest, campaign: UUID, seat: str, **path: str) -> HttpResponse:
+        sender = seating.by_token(request.COOKIES.get(cookie_name(campaign, seat), ""))
+        if sender is None or (sender.campaign_id, sender.name) != (campaign, seat):
+            raise ProblemError(
+                401, "unauthenticated", "This browser does not hold that seat. Enter its code."
+            )
+        throttles.SEATS.take(sender.pk)
+        return view(Visit(request, sender, _acted_for(sender, request.GET.get("for", seat))), **path)
+
+    return shown
+
+
+def _acted_for(sender: Seat, name: str) -> Seat:
+    if name == sender.name:
+        return sender
+    for seat in sender.campaign.seats.all() if sender.role == Role.UMPIRE else ():
+        if seat.name == name and sender.at_table.speaks_for(seat.side or None):
+            return seat
+    raise ProblemError(403, "forbidden", "This seat cannot act for that one.")
