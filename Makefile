@@ -31,7 +31,7 @@ docs: install
 	$(BIN)/python manage.py shell --no-imports -c "from api.routes.schema import document; print(document(), end='')" > docs/openapi.json
 
 install: $(BIN)/uv
-	$(BIN)/uv sync --quiet --frozen
+	$(BIN)/uv sync --quiet --frozen --all-groups
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

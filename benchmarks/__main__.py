@@ -1,14 +1,59 @@
-"""`python -m benchmarks`: prints Markdown. PostgreSQL is measured if DATABASE_URL and REDIS_URL are set."""
+"""`make bench` prints Markdown. PostgreSQL and the Redis relay need DATABASE_URL and REDIS_URL.
+
+Name sections or a store to run only those: `make bench ARGS="replay http sqlite"`.
+"""
 
 import os
 import resource
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
 
-from benchmarks import streams
-from benchmarks.rig import installation, serving
+from benchmarks.rig import Row, installation
 
-resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-for store in ("sqlite", *(["postgresql"] if os.environ.get("DATABASE_URL") else [])):
-    print(f"\n| On {store} | Ours | Reference | Ratio | Target |\n|---|---|---|---|---|")
-    with installation(store) as env, serving(env) as server:
-        for row in streams.holding(server):
+SECTIONS = ("replay", "scaling", "http", "streams", "bells", "reach", "memory")
+STORES = ("sqlite", "postgresql")
+
+
+def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
+    from watchkeeper import installation
+
+    installation.configure()
+    installation.migrate()
+    from benchmarks import bells, load, long_game, memory, replay, scaling, streams
+
+    played = cache(long_game.build)
+    if "bells" in sections:  # First, while no other campaign has a bell coming.
+        yield from bells.at_once()
+        yield from bells.shared() if os.environ["REDIS_URL"] else ()
+    if "http" in sections:
+        yield from load.rates()
+    if "streams" in sections:
+        yield from streams.holding(relay_redis)
+    if "replay" in sections:
+        yield from replay.rates(played(100_000))
+    if "memory" in sections:
+        yield from memory.peaks(played(100_000), played(1_000_000))
+    if "scaling" in sections:  # Last, since it adds rulings.
+        yield from scaling.times(played(1000), played(100_000))
+
+
+def main(asked: list[str]) -> None:
+    sections = [each for each in SECTIONS if each in asked] or list(SECTIONS)
+    if "BENCHMARK_RELAY" in os.environ:  # Django takes one database a process.
+        for row in measure(sections, os.environ["BENCHMARK_RELAY"]):
             print(f"| {' | '.join(row)} |", flush=True)
+        return
+    if unknown := set(asked) - {*SECTIONS, *STORES}:
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(SECTIONS + STORES)}.")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    available = STORES if os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL") else STORES[:1]
+    for store in [each for each in STORES if each in asked] or available:
+        print(f"\n| On {store} | Ours | Reference | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+        with installation(store) as env:
+            env["BENCHMARK_RELAY"] = os.environ.get("REDIS_URL", "")
+            subprocess.run([sys.executable, "-m", "benchmarks", *sections], env=env, check=True)
+
+
+main(sys.argv[1:])

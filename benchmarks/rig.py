@@ -5,11 +5,12 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -31,11 +32,27 @@ class Row(NamedTuple):
     target: str = ""
 
 
+def compared(measure: str, ours: float, reference: float, target: str) -> Row:
+    figures = (f"{value:,.0f}" if value >= 100 else f"{value:.1f}" for value in (ours, reference))
+    return Row(measure, next(figures), next(figures), f"{ours / reference:.2f}", target)
+
+
+def best_of(rounds: int, *works: Callable[[], object]) -> list[float]:
+    """The least seconds that each takes, run by turns."""
+    timings = [[timeit(work, "import gc; gc.enable()", number=1) for work in works] for _ in range(rounds)]
+    return [min(column) for column in zip(*timings, strict=True)]
+
+
 @contextmanager
 def installation(store: str) -> Iterator[dict[str, str]]:
     """The environment of an empty installation, which is deleted afterwards."""
     with TemporaryDirectory(prefix="watchkeeper-bench-") as data, ExitStack() as stack:
-        env = {**os.environ, "WATCHKEEPER_DATA": data, "WATCHKEEPER_ORGANISER_TOKEN": ORGANISER}
+        env = {
+            **os.environ,
+            "WATCHKEEPER_DATA": data,
+            "WATCHKEEPER_ORGANISER_TOKEN": ORGANISER,
+            "PYTHONWARNINGS": "ignore",
+        }
         if store == "sqlite":
             yield {**env, "DATABASE_URL": "", "REDIS_URL": ""}
             return

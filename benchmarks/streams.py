@@ -1,16 +1,18 @@
 """One API process holds 1,000 streams, and goes on serving ordinary requests."""
 
 import asyncio
+import os
 import time
-from collections.abc import Iterator
-from contextlib import suppress
-from statistics import median
+from collections.abc import Callable, Iterator
+from statistics import median, quantiles
 
 import psutil
+from redis import Redis
 
-from benchmarks.rig import Row, Server
+from benchmarks.references import CHANNEL
+from benchmarks.rig import Row, compared, serving
 
-STREAMS = 1000
+STREAMS, EVENTS = 1000, 50
 
 
 class Listener(asyncio.Protocol):
@@ -38,39 +40,55 @@ async def listeners(port: int, path: str, token: str) -> list[Listener]:
     return opened
 
 
-def holding(server: Server) -> Iterator[Row]:
+async def delays(
+    streams: list[Listener], cause: Callable[[], object], meanwhile: Callable[[], object]
+) -> list[float]:
+    """From just before each event is caused to its arrival at each stream, in ms. Every one must arrive."""
+    found = []
+    for number in range(EVENTS):
+        began = time.perf_counter()
+        await asyncio.to_thread(cause)
+        async with asyncio.timeout(30):
+            while any(len(each.heard_at) <= number for each in streams):
+                await asyncio.sleep(0.02)
+        found += [1000 * (each.heard_at[number] - began) for each in streams]
+        await asyncio.to_thread(meanwhile)
+    return found
+
+
+def holding(redis_url: str) -> Iterator[Row]:
+    """Our delay includes taking and committing the action. The relay's is only a publish."""
+    reads, connections = list[float](), list[int]()
+
     async def measure() -> list[Row]:
-        campaign = server.campaign()
-        open_streams = await listeners(
-            server.port, f"{campaign.path}/stream?after=2", campaign.tokens["hall"]
-        )
-        waits, connections = [], 0
-        for _ in range(50):
-            began = time.perf_counter()
-            await asyncio.to_thread(
-                campaign.act, "brigade-nord", "roll_command", {"battlegroup": "brigade-nord"}
+        with serving(dict(os.environ)) as server:
+            campaign = server.campaign()
+
+            def read() -> None:
+                began = time.perf_counter()
+                campaign.get("brigade-nord", "state")
+                reads.append(1000 * (time.perf_counter() - began))
+                connections.append(server.database_connections())
+
+            streams = await listeners(server.port, f"{campaign.path}/stream?after=2", campaign.tokens["hall"])
+            roll = ("brigade-nord", "roll_command", {"battlegroup": "brigade-nord"})
+            ours = quantiles(await delays(streams, lambda: campaign.act(*roll), read), n=100)[-1]
+            memory, event = (
+                psutil.Process(server.process.pid).memory_info().rss,
+                str(campaign.act(*roll)["events"][0]),
             )
-            await asyncio.to_thread(campaign.get, "brigade-nord", "state")
-            waits.append(time.perf_counter() - began)
-            connections = max(connections, server.database_connections())
-        with suppress(TimeoutError):
-            async with asyncio.timeout(10):
-                while any(len(each.heard_at) < 50 for each in open_streams):
-                    await asyncio.sleep(0.1)
-        process = psutil.Process(server.process.pid)
-        return [
-            Row(
-                "Streams that got all 50 events",
-                f"{sum(len(each.heard_at) == 50 for each in open_streams):,}",
-            ),
-            Row(
-                "Memory with 1,000 streams",
-                f"{process.memory_info().rss / 1e6:.0f} MB",
-                target="under 250 MB",
-            ),
-            Row("Threads", str(process.num_threads())),
-            Row("Most database connections", str(connections), target="16, the pool"),
-            Row("An action and a state read meanwhile, median", f"{1000 * median(waits):.0f} ms"),
+        rows = [
+            Row("Memory with 1,000 streams, MB", f"{memory / 1e6:.0f}", target="under 250"),
+            Row("Database connections meanwhile", str(max(connections)), target="at most 16"),
+            Row("A state read meanwhile, ms", f"{median(reads):.0f}"),
         ]
+        if redis_url:
+            with serving(dict(os.environ), "benchmarks.references", "relay", redis_url) as relay:
+                streams, redis = await listeners(relay.port, "/stream", ""), Redis.from_url(redis_url)
+                bare = quantiles(
+                    await delays(streams, lambda: redis.publish(CHANNEL, event), lambda: None), n=100
+                )[-1]
+            rows.append(compared("An event reaching 1,000 streams, p99 ms", ours, bare, "at most 3"))
+        return rows
 
     yield from asyncio.run(measure())

@@ -9,15 +9,20 @@ from campaigns.models import Campaign
 from rules.chain import Entry
 from rules.codec import codec_for
 from rules.lifecycle import CampaignCreated
+from rules.replay import Row
 
 BATCH = 2000
 
 
 def between(campaign: Campaign, first: int, last: int) -> Iterator[Entry]:
+    return map(Entry._make, rows(campaign, first, last))
+
+
+def rows(campaign: Campaign, first: int, last: int) -> Iterator[Row]:
     """A batch at a time, so that memory stays flat and no cursor is held open for a slow reader."""
     for start in range(first, last + 1, BATCH):
         batch = campaign.entries.filter(seq__range=(start, min(last, start + BATCH - 1))).order_by("seq")
-        yield from map(Entry._make, batch.values_list("seq", "audience", "body", "hash"))
+        yield from batch.values_list("seq", "audience", "body", "hash")
 
 
 def where(campaign: Campaign, after: int, *conditions: Q, **more: object) -> Iterator[Entry]:

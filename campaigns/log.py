@@ -18,6 +18,7 @@ from campaigns.receipts import IdReused, Receipt, turned_away
 from campaigns.states import StoredLog, state_at
 from rules import registry
 from rules.campaign import CampaignState
+from rules.clock import was_set_back
 from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected
 from rules.founding import NewCampaign, first_event
@@ -44,7 +45,8 @@ def create(request: NewCampaign) -> Campaign:
         id=campaign_id,
         name=request.name,
         ruleset_name=ruleset.name,
-        created_at=timezone.now(),
+        created_at=(now := timezone.now()),
+        recorded_at=now,
         dice_seed=seed.hex(),
         signing_key=signing_key.hex(),
     )
@@ -86,7 +88,7 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submi
         if (owner, first_asked) != (seat.pk, asked):
             raise IdReused
         return body
-    referee, sender = _referee(campaign, state_at(campaign, campaign.seq)), seat.at_table
+    referee, sender = _at_present(campaign), seat.at_table
     try:
         referee.submit(sender, submission)
     except Refused as refused:
@@ -116,7 +118,9 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submi
 def ring(campaign_id: UUID, hour: int) -> None:
     """Ring the timer's bell, with its ticks, if it is still due. A bell that is not leaves no trace."""
     campaign = _lock(campaign_id)
-    referee = _referee(campaign, state_at(campaign, campaign.seq))
+    if campaign.hour != hour:
+        return
+    referee = _at_present(campaign)
     try:
         referee.ring(hour)
     except Refused as refused:
@@ -129,6 +133,15 @@ def ring(campaign_id: UUID, hour: int) -> None:
 def _lock(campaign_id: UUID) -> Campaign:
     # SQLite has no row locks, but there every transaction begins by taking the write lock.
     return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def _at_present(campaign: Campaign) -> Referee:
+    referee = _referee(campaign, state_at(campaign, campaign.seq))
+    if was_set_back(referee.state, referee.now):
+        referee.follow_time()
+        _append(campaign, referee)
+        return _referee(campaign, referee.state)
+    return referee
 
 
 def _referee(campaign: Campaign, state: CampaignState[Any]) -> Referee:
@@ -155,8 +168,10 @@ def _append(campaign: Campaign, referee: Referee) -> None:
         seating.lay(campaign, state.seats.values())
     campaign.seq, campaign.hash, campaign.hour = state.seq, state.hash, state.game.hour
     campaign.next_bell_at, campaign.ended = state.clock.next_bell_at, state.ended
-    campaign.corrected_at = corrected_at or campaign.corrected_at
-    campaign.save(update_fields=["seq", "hash", "hour", "next_bell_at", "ended", "corrected_at"])
+    campaign.corrected_at, campaign.recorded_at = corrected_at or campaign.corrected_at, state.recorded_at
+    campaign.save(
+        update_fields=["seq", "hash", "hour", "next_bell_at", "ended", "corrected_at", "recorded_at"]
+    )
     transaction.on_commit(partial(news.announce, campaign.id, state.seq))
     # Safe before the commit: a state whose hash never reaches the log is never used.
     snapshots.remember(campaign, state)

@@ -22,6 +22,7 @@ class Campaign(models.Model):
     seq = models.BigIntegerField(default=0)
     hash = models.CharField(max_length=64)
     hour = models.IntegerField(default=0)
+    recorded_at = models.DateTimeField()
     next_bell_at = models.DateTimeField(null=True, db_index=True)
     ended = models.BooleanField(default=False)
     corrected_at = models.BigIntegerField(default=0)  # The last entry that changed the past.
@@ -137,3 +138,12 @@ class Sweep(models.Model):
 
     def __str__(self) -> str:
         return f"sweep at {self.at}"
+
+
+class Release(models.Model):
+    """Each release that has served this database."""
+
+    version = models.TextField(primary_key=True)
+
+    def __str__(self) -> str:
+        return self.version

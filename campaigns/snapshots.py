@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from cachetools import LRUCache
+from django.db import OperationalError, connection
 from pydantic import ValidationError
 
 import rules.corrections
@@ -61,7 +62,11 @@ def storing(campaign: Campaign) -> Iterator[Callable[[CampaignState[Any], int], 
     batch: list[Snapshot] = []
 
     def flush() -> None:
-        Snapshot.objects.bulk_create(batch, ignore_conflicts=True)
+        try:
+            Snapshot.objects.bulk_create(batch, ignore_conflicts=True)
+        except OperationalError:
+            if connection.in_atomic_block:  # But a full disk is no reason to refuse a read.
+                raise
         batch.clear()
 
     def store(state: CampaignState[Any], ruling: int) -> None:

@@ -25,12 +25,10 @@ def state_at(campaign: Campaign, seq: int, known_at: int | None = None) -> Campa
     stops = range(known + every, seq, every) if seq - known > 2 * every else ()
     with snapshots.storing(campaign) as store:
         for stop in stops:
-            state = replay(
-                campaign.ruleset, entries.between(campaign, stop - every + 1, stop), state, overlay
-            )
+            state = replay(campaign.ruleset, entries.rows(campaign, stop - every + 1, stop), state, overlay)
             store(state, corrections.latest_over(stop))
     state = replay(
-        campaign.ruleset, entries.between(campaign, state.seq + 1 if state else 1, seq), state, overlay
+        campaign.ruleset, entries.rows(campaign, state.seq + 1 if state else 1, seq), state, overlay
     )
     if state.seq != seq:
         raise BrokenChain(state.seq + 1)

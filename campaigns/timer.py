@@ -2,20 +2,21 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from campaigns.models import Campaign, Sweep
+from rules.clock import SET_BACK
 
 
 def sweep() -> list[tuple[UUID, int]]:
-    """The campaigns whose hour has run out, each with that hour."""
+    """The campaigns whose hour has run out or whose last entry is in the future, each with that hour."""
     now = timezone.now()
     Sweep.objects.bulk_create(
         [Sweep(pk=1, at=now)], update_conflicts=True, unique_fields=["id"], update_fields=["at"]
     )
-    return list(
-        Campaign.objects.filter(next_bell_at__lte=now).order_by("next_bell_at").values_list("id", "hour")
-    )
+    due = Q(next_bell_at__lte=now) | Q(next_bell_at__isnull=False, recorded_at__gt=now + SET_BACK)
+    return list(Campaign.objects.filter(due).order_by("next_bell_at").values_list("id", "hour"))
 
 
 def seconds_since_sweep() -> float | None:

@@ -17,6 +17,7 @@ from rules.values import Hour, HourSeconds
 # With very short hours, a hiccup of a few seconds would otherwise hold the clock.
 SHORTEST_OUTAGE_SECONDS = 30
 SHORTEST_REMAINDER_SECONDS = 60
+SET_BACK = timedelta(seconds=30)  # Less than this may be only two servers that disagree.
 
 
 class ClockEvent(CampaignEvent):
@@ -69,6 +70,13 @@ class ClockResumed(ClockEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         return "The clock runs again."
+
+
+class DeadlineMoved(ClockResumed):
+    tag = "deadline_moved"
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return "The server's time has been set back, so the bell is moved to keep the time that was left."
 
 
 class HourExtended(ClockEvent):
@@ -249,6 +257,22 @@ class TimerRanOut(CampaignAction):
             # Counting from the deadline avoids drift, unless that would make the next bell due at once.
             began = due if (state.now - due).total_seconds() < length else state.now
             yield BellRang(hour=self.hour, cause="timer", next_bell_at=began + timedelta(seconds=length))
+
+
+class FollowTime(CampaignAction):
+    """Keep the time left as it was at the last entry, when the server's time is found to be before it."""
+
+    tag = "follow_time"
+    system = True
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        campaign = state.campaign
+        left = (campaign.clock.next_bell_at or campaign.recorded_at) - campaign.recorded_at
+        yield DeadlineMoved(next_bell_at=state.now + max(left, timedelta()))
+
+
+def was_set_back(campaign: CampaignState[Any], now: datetime) -> bool:
+    return campaign.clock.next_bell_at is not None and campaign.recorded_at > now + SET_BACK
 
 
 class FollowDay(CampaignAction):

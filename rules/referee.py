@@ -44,6 +44,9 @@ class Referee:
     def ring(self, hour: int) -> None:
         self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=hour)))
 
+    def follow_time(self) -> None:
+        self.submit(SYSTEM, self._by_system(clock.FollowTime()))
+
     def _run(self, submission: Submission, sender: Seat) -> None:
         seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)
         dice = Dice(self.seed, self.state.ledger, submission.dice)

@@ -23,6 +23,7 @@ hypothesis_settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
+    parser.addoption("--kills", type=int, default=7, help="How many processes the fault tests kill in all.")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,6 +13,7 @@ from rich.console import Console
 from rules import registry
 from rules.founding import scenario_in
 from rules.malformed import Malformed
+from rules.prose import counted
 from rules.ruleset import Ruleset
 from rules.sheets import MOST_BYTES, read_sheets
 from watchkeeper.failure import Failure
@@ -40,9 +41,7 @@ def plain_failures() -> Iterator[None]:
     except Malformed as error:
         lines = [*map(str, error.faults), *([f"And {error.untold} more."] if error.untold else [])]
     except OSError as error:
-        if error.filename is None:
-            raise
-        lines = [f"{error.filename}: {error.strerror}."]
+        lines = [f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."]
     else:
         return
     typer.echo("\n".join(lines), err=True)
@@ -59,11 +58,42 @@ def serve(
         bool, typer.Option("--sample", help="Create the sample campaign if there is none.")
     ] = False,
     ticks: Annotated[bool, typer.Option(help="Run Celery's worker and beat in this process.")] = True,
+    backup_to: Annotated[
+        Path | None, typer.Option(help="Save a backup in this folder at every bell.")
+    ] = None,
+    keep: Annotated[int, typer.Option(min=1, help="How many of those backups to keep.")] = 5,
 ) -> None:
     """Migrate the database, then serve the API and ring the bells."""
     from watchkeeper import server
 
-    server.serve(console, data, host, port, sample=sample, ticks=ticks)
+    server.serve(console, data, host, port, sample=sample, ticks=ticks, backup_to=backup_to, keep=keep)
+
+
+@app.command()
+@plain_failures()
+def backup(
+    file: Annotated[Path, typer.Argument(help="Where to save it, as a zip.")], data: Data = None
+) -> None:
+    """Save the whole installation, secrets included. It is safe during play."""
+    from watchkeeper import backups
+
+    console.print(f"Saved {counted(backups.back_up(data, file), 'campaign')} in {file}.")
+
+
+@app.command()
+@plain_failures()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup.")],
+    data: Data = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Put aside the data that is here.")] = False,
+) -> None:
+    """Verify a backup, then make it this installation."""
+    from watchkeeper import backups
+
+    campaigns, aside = backups.restore(data, file, replace=replace)
+    console.print(
+        f"Restored {counted(campaigns, 'campaign')}." + (f" What was here is in {aside}." if aside else "")
+    )
 
 
 @app.command()

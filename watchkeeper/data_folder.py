@@ -6,10 +6,15 @@ from pathlib import Path
 
 # The environment variable that overrides each key, and the file that keeps it otherwise.
 KEYS = {"WATCHKEEPER_ORGANISER_TOKEN": "organiser-token", "WATCHKEEPER_SECRET_KEY": "secret-key"}
+DATABASE = "watchkeeper.sqlite3"
 
 
 def location() -> Path:
     return Path(os.environ.get("WATCHKEEPER_DATA") or "watchkeeper-data").expanduser().resolve()
+
+
+def database() -> Path:
+    return location() / DATABASE
 
 
 def key(variable: str) -> str:
@@ -23,6 +28,10 @@ def prepare() -> None:
     location().mkdir(mode=0o700, parents=True, exist_ok=True)
     for variable, name in KEYS.items():
         if not key(variable):
-            file = location() / name
-            file.touch(mode=0o600)
-            file.write_text(secrets.token_hex(32) + "\n")
+            keep(name, secrets.token_hex(32))
+
+
+def keep(name: str, secret: str) -> None:
+    file = location() / name
+    file.touch(mode=0o600)
+    file.write_text(secret + "\n")

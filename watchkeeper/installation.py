@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import django
@@ -10,7 +10,8 @@ import psycopg
 import redis
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from filelock import FileLock, Timeout
 
 from watchkeeper import data_folder
 from watchkeeper.failure import Failure
@@ -18,7 +19,7 @@ from watchkeeper.failure import Failure
 MIGRATION_LOCK = 0x5741544348  # Any number, as long as every process uses the same.
 
 
-def configure(data: Path | None = None) -> None:
+def configure(data: Path | None = None, *, create: bool = True) -> None:
     if data:
         os.environ["WATCHKEEPER_DATA"] = str(data)
     os.environ["DJANGO_SETTINGS_MODULE"] = "watchkeeper.settings"
@@ -32,7 +33,8 @@ def configure(data: Path | None = None) -> None:
             "REDIS_URL should look like redis://host:6379/0. Leave it unset to do without."
         ) from None
     try:
-        data_folder.prepare()
+        if create:
+            data_folder.prepare()
         django.setup()
     except OSError as error:
         raise Failure(f"Cannot use the data folder {data_folder.location()}: {error.strerror}.") from None
@@ -40,15 +42,37 @@ def configure(data: Path | None = None) -> None:
         raise Failure(f"A setting cannot be read: {error}") from None
 
 
-def migrate() -> None:
+def migrate(using: str = DEFAULT_DB_ALIAS) -> None:
+    from campaigns import releases
+
+    with plain_database_errors(using), _alone() if using == DEFAULT_DB_ALIAS else nullcontext():
+        if fault := releases.too_new(using):
+            raise Failure(fault)
+        call_command("migrate", database=using, verbosity=0)
+        releases.note(using)
+
+
+@contextmanager
+def plain_database_errors(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
     try:
-        with _alone():
-            call_command("migrate", verbosity=0)
+        yield
     except (DatabaseError, psycopg.Error, ImproperlyConfigured) as error:
         reason = str(error).strip().splitlines()[0]
-        raise Failure(f"Cannot use the database {connection.settings_dict['NAME']}: {reason}") from None
+        raise Failure(
+            f"Cannot use the database {connections[using].settings_dict['NAME']}: {reason}"
+        ) from None
     finally:
-        connection.close()
+        connections[using].close()
+
+
+def hold_data_folder() -> AbstractContextManager[object]:
+    """A laptop's folder is for one server at a time, and is never replaced under it."""
+    if connection.vendor != "sqlite":
+        return nullcontext()
+    try:
+        return FileLock(data_folder.location() / "in-use", mode=0o600).acquire(blocking=False)
+    except Timeout:
+        raise Failure(f"A server is using {data_folder.location()}. Stop it first.") from None
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 import signal
 import socket
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 import uvicorn
@@ -23,14 +23,25 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(console: Console, data: Path | None, host: str, port: int, *, sample: bool, ticks: bool) -> None:
-    with network.listen(host, port) as listener:
+def serve(
+    console: Console,
+    data: Path | None,
+    host: str,
+    port: int,
+    *,
+    sample: bool,
+    ticks: bool,
+    backup_to: Path | None,
+    keep: int,
+) -> None:
+    with network.listen(host, port) as listener, ExitStack() as stack:
         installation.configure(data)
+        stack.enter_context(installation.hold_data_folder())
         installation.migrate()
 
         # These need Django to be set up.
         from campaigns import broker
-        from watchkeeper import sample_campaign
+        from watchkeeper import bell_backups, sample_campaign
         from watchkeeper.asgi import application
         from worker.embedded import ticking
 
@@ -41,6 +52,8 @@ def serve(console: Console, data: Path | None, host: str, port: int, *, sample: 
         if sample:
             sample_campaign.show(console, address)
         _show_ways_in(console, host, address, for_a_person=sample or console.is_terminal)
+        if backup_to:
+            bell_backups.start(backup_to, keep)
         if not broker.answers():
             console.print("Redis is not answering: actions work, but no bell rings until it does.")
 

@@ -37,9 +37,17 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
 ]
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # Over plain HTTP, browsers only complain about it.
+SECURE_HSTS_SECONDS = 31_536_000  # Sent only over HTTPS.
+SILENCED_SYSTEM_CHECKS = [
+    "security.W003",  # There are no CSRF tokens: api.endpoint takes a cookie only with a header of our own.
+    "security.W008",  # Sending HTTP on to HTTPS is for the proxy that has the certificate.
+    "security.W005",  # HSTS for subdomains,
+    "security.W021",  # and preloading, are for the domain's owner to choose.
+]
 
 _RULESET_FOLDERS = [Path(str(files(ruleset.package))) for ruleset in registry.installed().values()]
 TEMPLATES = [
@@ -72,6 +80,7 @@ if env.str("DATABASE_URL", default=""):
     DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,
+        "tcp_user_timeout": 15_000,
         "pool": {"min_size": 1, "max_size": REQUEST_THREADS + 4, "timeout": 5},
         **DATABASES["default"].get("OPTIONS", {}),
     }
@@ -79,7 +88,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": data_folder.location() / "watchkeeper.sqlite3",
+            "NAME": data_folder.database(),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 # A deferred transaction that turns into a write fails at once if another got there first.
@@ -99,7 +108,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"global_keyprefix": REDIS_PREFIX} if REDIS_URL else {"polling_interval": 0.05}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # The schedule never changes, so it needs no file.
+CELERY_BEAT_SCHEDULER = "worker.scheduler:SteadyScheduler"
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "solo"  # A bell takes milliseconds. To ring more at once, run more workers.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
@@ -134,7 +144,9 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "line": {"class": "watchkeeper.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

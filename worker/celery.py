@@ -9,6 +9,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "watchkeeper.settings")
 app = Celery("watchkeeper", include=["worker.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
+
 # Bells are never queued with an ETA or countdown: Redis redelivers such a task after an hour, which is
 # exactly our period, and loses it when flushed. Sweeps that nobody took in time are dropped.
 app.conf.beat_schedule = {

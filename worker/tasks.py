@@ -1,7 +1,19 @@
 from uuid import UUID
 
-from campaigns import log, timer
+from celery.signals import worker_init
+from django.db import connection
+
+from campaigns import log, releases, timer
 from worker.celery import app
+
+
+@worker_init.connect
+def refuse_newer_data(**_: object) -> None:
+    try:
+        if fault := releases.too_new():
+            raise SystemExit(fault)
+    finally:
+        connection.close()  # Celery would close only its socket, and leave a dead one in the pool.
 
 
 @app.task

@@ -20,9 +20,16 @@ class Migration(migrations.Migration):
                 ("seq", models.BigIntegerField(default=0)),
                 ("hash", models.CharField(max_length=64)),
                 ("hour", models.IntegerField(default=0)),
+                ("recorded_at", models.DateTimeField()),
                 ("next_bell_at", models.DateTimeField(db_index=True, null=True)),
                 ("ended", models.BooleanField(default=False)),
                 ("corrected_at", models.BigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                ("version", models.TextField(primary_key=True, serialize=False)),
             ],
         ),
         migrations.CreateModel(

@@ -132,6 +132,23 @@ class Casualties:
 
 
 @dataclass(slots=True)
+class Hours:
+    """A set of hours as bits, so that a long game's state stays small."""
+
+    words: list[int] = field(default_factory=list)
+
+    def add(self, hour: int) -> None:
+        word, bit = divmod(hour, 60)
+        if word >= len(self.words):
+            self.words += [0] * (word + 1 - len(self.words))
+        self.words[word] |= 1 << bit
+
+    def __contains__(self, hour: int) -> bool:
+        word, bit = divmod(hour, 60)
+        return word < len(self.words) and bool(self.words[word] >> bit & 1)
+
+
+@dataclass(slots=True)
 class Battlegroup:
     name: str
     side: str
@@ -144,7 +161,7 @@ class Battlegroup:
     loris_lost: int = 0
     base: Base = field(default_factory=Base)
     fought: set[int] = field(default_factory=set)  # Hours reported, and not yet charged.
-    charged: set[int] = field(default_factory=set)
+    charged: Hours = field(default_factory=Hours)
     transit: Transit | None = None
     must_deploy: bool = False
     unnamed_losses: dict[Pool, int] = field(default_factory=dict)

@@ -52,13 +52,14 @@ def test_a_snapshot_that_does_not_fit_is_ignored(campaign, damage):
 def test_a_read_in_a_fresh_process_replays_only_the_tail(campaign, monkeypatch):
     fight(campaign.start(), hours=60)
     row, read = stored(campaign), []
-    between = entries.between
-    monkeypatch.setattr(entries, "between", lambda *span: (read.append(e) or e for e in between(*span)))
+    rows = entries.rows
+    monkeypatch.setattr(entries, "rows", lambda *span: (read.append(e) or e for e in rows(*span)))
     for seq in (row.seq, 250):
         snapshots.forget()
         read.clear()
         assert states.state_at(row, seq).seq == seq
         assert len(read) <= snapshots.EVERY < row.seq / 3
+    assert read
 
 
 def test_changing_a_state_does_not_reach_other_readers(campaign):

@@ -1,21 +1,26 @@
 """Watchkeeper as real processes on loopback: a laptop, or the very commands of docker-compose.yml."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import httpx
+import psutil
 import psycopg
 import yaml
 
 from tests.support import CHECKOUT, ORGANISER, eventually
 
 COMPOSE = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+POSTGRES_PROGRAMS = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 
 
 def free_port():
@@ -129,3 +134,52 @@ class OwnRedis:
 def listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class OwnPostgres:
+    """A cluster that a test may kill."""
+
+    def __init__(self):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="watchkeeper-postgres-")), free_port()
+        self.url = f"postgresql://watchkeeper@127.0.0.1:{self.port}/postgres"
+        self.user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        assert (
+            self._run(
+                "initdb", "--username", "watchkeeper", "--auth", "trust", "--encoding", "UTF8", "--no-sync"
+            ).wait()
+            == 0
+        )
+
+    def start(self):
+        self.process = self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", str(self.folder))
+        eventually(self._answers)
+        return self
+
+    def kill(self):
+        """With its backends, as a power cut would."""
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGSTOP)
+            backends = psutil.Process(self.process.pid).children()
+            for process in (*backends, self.process):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            self.process.wait()
+            psutil.wait_procs(backends, timeout=1)
+
+    def remove(self):
+        self.kill()
+        shutil.rmtree(self.folder)
+
+    def _answers(self):
+        if self.process.poll() is not None:  # The dead one's memory was still in use.
+            self.process = self._run(*self.process.args[:1], *self.process.args[3:])
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+    def _run(self, program, *arguments):
+        command = [POSTGRES_PROGRAMS / program, "-D", self.folder, *arguments]
+        return subprocess.Popen(
+            command, user=self.user, cwd="/", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )

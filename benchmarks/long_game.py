@@ -1,0 +1,69 @@
+"""A long Arctic Strike campaign of real events, written by the real referee in large commits."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any
+from uuid import uuid4
+
+from django.db import transaction
+from pydantic_core import to_json
+
+from campaigns import log, snapshots, states
+from campaigns.models import Campaign
+from rules import registry
+from rules.codec import codec_for
+from rules.founding import NewCampaign
+from rules.submissions import Submission
+
+RULESET = registry.installed()["arctic-strike"]
+Move = tuple[str, str, dict[str, Any]]
+
+
+def create() -> Campaign:
+    return log.create(NewCampaign.model_validate_json(to_json(RULESET.sample_campaign())))
+
+
+def build(events: int) -> Campaign:
+    """It stops at the first whole hour past that many events."""
+    campaign, random, actions = create(), Random(1), codec_for(RULESET).actions
+    state = states.state_at(campaign, campaign.seq)
+    hours = count(0)
+    while campaign.seq < events:
+        with transaction.atomic():
+            for _ in range(100):
+                referee = log._referee(campaign, state)
+                while len(referee.written) < snapshots.EVERY and state.seq < events:
+                    for seat, tag, data in _hour(next(hours), state.game, random):
+                        referee.submit(state.seats[seat], Submission(str(uuid4()), actions[tag](**data)))
+                if referee.written:
+                    log._append(campaign, referee)
+    return campaign
+
+
+def _hour(ending: int, game: Any, random: Random) -> Iterator[Move]:
+    """A bell, then an hour's allocations, air cards, resupply, command rolls and combat."""
+    yield ("umpire", "ring_bell", {"hour": ending}) if ending else ("umpire", "start_clock", {})
+    hour = ending + 1
+    for side in game.sides:
+        ones = random.sample(list(game.sectors), 3)  # Never treble the enemy, so the squadrons last.
+        squadrons = {sector: 1 if sector in ones else 2 for sector in game.sectors}
+        yield f"{side}-staff", "allocate_fighters", {"hour": hour, "squadrons": squadrons}
+    for key, group in game.battlegroups.items():
+        hand = [
+            name
+            for name, card in game.cards.items()
+            if (card.side, card.place, card.role) == (group.side, "hand", "close_support")
+        ]
+        if hand and random.random() < 0.5:
+            yield (
+                f"{group.side}-staff",
+                "assign_air_card",
+                {"hour": hour, "card": random.choice(hand), "battlegroup": key},
+            )
+        if group.base.loris:
+            yield key, "deliver_lori", {"battlegroup": key}
+        if random.random() < 0.3:
+            yield key, "roll_command", {"battlegroup": key}
+        if random.random() < 0.6:
+            yield key, "report_combat", {"battlegroup": key, "hour": hour}

@@ -1,0 +1,28 @@
+"""An older release must not run on what a newer one has stored: it may not know its tables or events."""
+
+from importlib.metadata import version
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.migrations.loader import MigrationLoader
+from packaging.version import Version
+
+from campaigns.models import Release
+
+OURS = version("watchkeeper")
+
+
+def too_new(using: str = DEFAULT_DB_ALIAS) -> str | None:
+    """The reason, if this release must leave the database alone."""
+    connection = connections[using]
+    if Release._meta.db_table not in connection.introspection.table_names():
+        return None
+    newest = max(Release.objects.using(using).values_list("version", flat=True), key=Version, default=OURS)
+    loader = MigrationLoader(connection)
+    if Version(newest) > Version(OURS) or loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        which = f" ({newest})" if newest != OURS else ""
+        return f"This data is from a newer release{which}. Upgrade Watchkeeper {OURS} to open it."
+    return None
+
+
+def note(using: str = DEFAULT_DB_ALIAS) -> None:
+    Release.objects.using(using).get_or_create(version=OURS)

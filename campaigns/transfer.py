@@ -1,0 +1,67 @@
+"""Copies every campaign from one database to another, and checks what it finds there."""
+
+from hashlib import sha256
+from itertools import islice
+from typing import Any
+
+from django.core.management.color import no_style
+from django.db import connections, transaction
+
+from campaigns import entries, triggers
+from campaigns.corrections import Corrections
+from campaigns.models import Campaign, Entry, Receipt, Seat, Snapshot, Token
+from rules import registry
+from rules.chain import BrokenChain, public_key_of
+from rules.replay import replay
+
+KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt)  # Each after those that it refers to.
+
+
+def copy(source: str, target: str) -> None:
+    """From one moment of the source, without holding up play there. All of it arrives, or none."""
+    reading = connections[source]
+    reading.ensure_connection()
+    reading.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]  # SQLite: take no write lock.
+    with transaction.atomic(source), transaction.atomic(target):
+        if reading.vendor == "postgresql":
+            reading.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        for model in KEPT:
+            rows = model.objects.using(source).iterator()
+            while batch := list(islice(rows, 2000)):
+                model.objects.using(target).bulk_create(batch)
+        for statement in connections[target].ops.sequence_reset_sql(no_style(), list(KEPT)):
+            connections[target].cursor().execute(statement)
+
+
+def replace(source: str, target: str) -> None:
+    """For PostgreSQL. The only thing that ever removes history."""
+    tables = ", ".join(model._meta.db_table for model in (*KEPT, Snapshot))
+    with transaction.atomic(target), connections[target].cursor() as cursor:
+        for table in triggers.HISTORY:
+            cursor.execute(f"DROP TRIGGER append_only ON {table}")
+        cursor.execute(f"TRUNCATE {tables}")
+        triggers.install(target)
+        copy(source, target)
+
+
+def fault_in(campaign: Campaign) -> str | None:
+    """Why the campaign could not be played on, if so."""
+    if campaign.ruleset_name not in registry.installed():
+        return f"its ruleset, {campaign.ruleset_name}, is not installed here."
+    try:
+        overlay = Corrections(campaign, campaign.seq, campaign.seq).overlay(0)
+        state = replay(campaign.ruleset, entries.rows(campaign, 1, campaign.seq), overlay=overlay)
+        created = entries.first_event(campaign)
+        keys = (
+            sha256(bytes.fromhex(campaign.dice_seed)).hexdigest(),
+            public_key_of(bytes.fromhex(campaign.signing_key)),
+        )
+    except BrokenChain as error:
+        return str(error)
+    except (LookupError, ValueError):
+        return "its log cannot be read."
+    if (state.seq, state.hash) != (campaign.seq, campaign.hash):
+        return f"its log breaks off at entry {state.seq}."
+    if keys != (created.seed_hash, created.public_key):
+        return "its dice seed or signing key is not the one that its log began with."
+    return None
