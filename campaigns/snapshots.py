@@ -17,6 +17,7 @@ from cachetools import LRUCache
 from pydantic import ValidationError
 
 import rules.corrections
+import rules.tables
 from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Snapshot
@@ -90,7 +91,7 @@ def forget() -> None:
 @cache
 def fingerprint(ruleset: Ruleset[Any]) -> str:
     """Changes with the code that shapes a state, so that an upgrade never trusts an old snapshot."""
-    modules = (rules, rules.corrections, sys.modules[ruleset.state_type.__module__])
+    modules = (rules, rules.corrections, rules.tables, sys.modules[ruleset.state_type.__module__])
     sources = sorted(path for module in modules for path in Path(module.__file__ or "").parent.glob("*.py"))
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
