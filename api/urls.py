@@ -12,6 +12,7 @@ from api.routes import (
     seats,
     service,
     stream,
+    tables,
 )
 
 of_a_campaign = [
@@ -31,6 +32,7 @@ of_a_campaign = [
     path("seats", seats.SeatsRoute.as_view()),
     path("seats/<str:seat>/qr", seats.QrCodeRoute.as_view()),
     path("roster", rosters.LatecomersRoute.as_view()),
+    path("tables/<str:table>", tables.OwnersTableRoute.as_view()),
 ]
 
 urlpatterns = [
@@ -44,4 +46,12 @@ urlpatterns = [
     path("rulesets/<str:name>", rulesets.RulesetRoute.as_view()),
     path("rulesets/<str:name>/roster", rosters.RosterRoute.as_view()),
     path("rulesets/<str:name>/roster-template", rosters.TemplateRoute.as_view()),
+    path("rulesets/<str:name>/tables", tables.StandInsRoute.as_view()),
+    path("tables/read", tables.ReadRoute.as_view()),
+    path("tables/audit", tables.AuditRoute.as_view()),
+    path("tables/odds", tables.OddsRoute.as_view()),
+    path("tables/patch", tables.PatchRoute.as_view()),
+    path("tables/convert", tables.ConvertRoute.as_view()),
+    path("tables/chart", tables.ChartRoute.as_view()),
+    path("tables/csv", tables.CsvRoute.as_view()),
 ]

@@ -53,14 +53,15 @@ def measure(text: str, unit: str) -> int | None:
     return whole_number(re.sub(r"(?<=\d)[.,]\d\d?(?![\dE])", "", text, flags=re.IGNORECASE), unit)
 
 
-def read_sheets(data: bytes) -> list[Sheet]:
+def read_sheets(data: bytes, *, across: bool = False) -> list[Sheet]:
+    """A merged cell holds for each row that it spans, and with `across` for each column too."""
     _within(len(data), MOST_BYTES, "bytes")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Malformed.at("file", "this is an old .xls or a locked workbook; save it as .xlsx or CSV")
     if not data.startswith(b"PK\x03\x04"):
         return [Sheet("", _tidy(_csv_rows(data)))]
     try:
-        sheets = list(_workbook(data))
+        sheets = list(_workbook(data, across))
     except Malformed:
         raise
     except Exception:  # A damaged workbook fails with whatever its zip, XML or style parser raises.
@@ -91,7 +92,7 @@ def _csv_rows(data: bytes) -> Iterator[list[str]]:
         raise Malformed.at(f"line {start + 1}", "a quotation mark is left open") from None
 
 
-def _workbook(data: bytes) -> Iterator[Sheet]:
+def _workbook(data: bytes, across: bool) -> Iterator[Sheet]:
     from openpyxl import load_workbook
 
     _within(
@@ -103,7 +104,7 @@ def _workbook(data: bytes) -> Iterator[Sheet]:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # Some programs state them wrongly.
                 rows = _tidy(_bounded(sheet.iter_rows(values_only=True)))
-                _fill_merged(rows, sheet)
+                _fill_merged(rows, sheet, across)
                 yield Sheet(sheet.title, rows)
 
 
@@ -114,21 +115,23 @@ def _bounded(rows: Iterable[tuple[object, ...]]) -> Iterator[tuple[object, ...]]
         yield row
 
 
-def _fill_merged(rows: dict[int, list[str]], sheet: Any) -> None:
-    """A merged cell holds for each row that it spans. openpyxl's streaming reader leaves merges out."""
+def _fill_merged(rows: dict[int, list[str]], sheet: Any, across: bool) -> None:
+    """openpyxl's streaming reader leaves merges out."""
     from defusedxml.ElementTree import iterparse
     from openpyxl.utils import range_boundaries
 
     last, filled = max(rows, default=0), 0
     for _, element in iterparse(sheet._get_source()):
         if element.tag.endswith("}mergeCell"):
-            column, top, _, bottom = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
+            column, top, right, bottom = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
             if column <= len(rows.get(top, ())):
-                below = range(top + 1, min(bottom, last) + 1)
-                _within(filled := filled + len(below), MOST_BYTES, "merged cells")
-                for row in filter(None, map(rows.get, below)):
-                    row += [""] * (column - len(row))
-                    row[column - 1] = rows[top][column - 1]
+                down = range(top, min(bottom, last) + 1)
+                right = max(column, min(right, MOST_COLUMNS)) if across else column
+                cells = [rows[top][column - 1]] * (right - column + 1)
+                _within(filled := filled + len(down) * len(cells), MOST_BYTES, "merged cells")
+                for row in filter(None, map(rows.get, down)):
+                    row += [""] * (right - len(row))
+                    row[column - 1 : right] = cells
         element.clear()
 
 

@@ -1,21 +1,19 @@
 """The `watchkeeper` command. Only the commands that need Django import it."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from pydantic_core import to_json
-from rich.console import Console
 
 from rules import registry
 from rules.founding import scenario_in
-from rules.malformed import Malformed
-from rules.ruleset import Ruleset
-from rules.sheets import MOST_BYTES, read_sheets
+from rules.sheets import read_sheets
+from watchkeeper import table_commands
 from watchkeeper.failure import Failure
+from watchkeeper.terminal import console, plain_failures, read_file, ruleset_named
 
 app = typer.Typer(
     help="Keeps the log and the clock of a wargame campaign.",
@@ -23,30 +21,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # Its tracebacks would print local variables, tokens among them.
 )
-# No markup, so that a user's text stays text.
-console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+app.add_typer(table_commands.app, name="table")
 
 Data = Annotated[
     Path | None, typer.Option(help="The folder for the database and keys.", show_default="watchkeeper-data")
 ]
-
-
-@contextmanager
-def plain_failures() -> Iterator[None]:
-    try:
-        yield
-    except Failure as failure:
-        lines = [str(failure)]
-    except Malformed as error:
-        lines = [*map(str, error.faults), *([f"And {error.untold} more."] if error.untold else [])]
-    except OSError as error:
-        if error.filename is None:
-            raise
-        lines = [f"{error.filename}: {error.strerror}."]
-    else:
-        return
-    typer.echo("\n".join(lines), err=True)
-    raise typer.Exit(1)
 
 
 @app.command()
@@ -80,7 +59,7 @@ def simulate(
     """Let bots play a whole campaign through the HTTP API, and print it as it goes."""
     from watchkeeper import data_folder, simulator
 
-    rules = _ruleset(ruleset)
+    rules = ruleset_named(ruleset)
     token = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN") if url else secrets.token_hex(32)
     if not token:
         raise Failure("Set WATCHKEEPER_ORGANISER_TOKEN to that server's organiser token.")
@@ -98,8 +77,10 @@ def roster(
     template: Annotated[bool, typer.Option("--template", help="Print a blank roster instead.")] = False,
 ) -> None:
     """Print a spreadsheet's battlegroups as a scenario takes them."""
-    name, own = scenario_in(_read(scenario)) if scenario else (None, None)
-    rules = _ruleset(name) if name else next(each for each in registry.installed().values() if each.roster)
+    name, own = scenario_in(read_file(scenario)) if scenario else (None, None)
+    rules = (
+        ruleset_named(name) if name else next(each for each in registry.installed().values() if each.roster)
+    )
     if rules.roster is None:
         raise Failure(f"{rules.title} has no roster.")
     if template:
@@ -108,7 +89,7 @@ def roster(
         raise Failure("Name the roster's file, or ask for a blank one with --template.")
     else:
         read = rules.roster.read(
-            read_sheets(_read(file)), rules.sample_campaign()["scenario"] if own is None else own
+            read_sheets(read_file(file)), rules.sample_campaign()["scenario"] if own is None else own
         )
         typer.echo(to_json(read, indent=2))
 
@@ -124,7 +105,7 @@ def verify(
     """Check an export, with no server. Exit 1 naming the first bad entry."""
     from watchkeeper import verifier
 
-    verifier.verify(console, file, [*map(_read, checkpoint or ())])
+    verifier.verify(console, file, [*map(read_file, checkpoint or ())])
 
 
 @app.command()
@@ -143,15 +124,3 @@ def health(
     console.print_json(data=report, indent=None)
     if report.get("status") not in (("ok",) if ticks else ("ok", "degraded")):
         raise typer.Exit(1)
-
-
-def _ruleset(name: str) -> Ruleset[Any]:
-    if name not in registry.installed():
-        raise Failure(f"There is no ruleset '{name}'. Installed: {', '.join(registry.installed())}.")
-    return registry.installed()[name]
-
-
-def _read(file: Path) -> bytes:
-    """No more than it takes to see that a file is too large."""
-    with file.open("rb") as stream:
-        return stream.read(MOST_BYTES + 1)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from web.pages import audit, entrance, play, report, sheets
+from web.pages import audit, entrance, play, report, sheets, tables
 
 of_a_seat = [
     path("hall", play.hall),
@@ -17,6 +17,7 @@ of_a_seat = [
     path("ruling", sheets.ruling),
     path("ruling-fields", sheets.ruling_fields),
     path("preview", sheets.preview),
+    path("table/<slug:name>", tables.in_force),
 ]
 
 urlpatterns = [
@@ -25,5 +26,7 @@ urlpatterns = [
     path("join/<str:code>", entrance.join),
     path("setup", entrance.setup),
     path("setup/<slug:ruleset>", entrance.setup),
+    path("tables", tables.workshop),
+    path("tables/bench", tables.bench),
     path("c/<uuid:campaign>/<slug:seat>/", include([path("", play.home), *of_a_seat])),
 ]

@@ -76,8 +76,14 @@ def _is_form(request: Request) -> bool:
     return request.content_type.startswith("multipart/form-data")
 
 
+def uploaded(request: Request) -> bytes:
+    """A file that is the whole body, or the `file` of a form."""
+    if not _is_form(request):
+        return request.body
+    if "file" not in request.FILES:
+        raise Malformed.at("file", "attach the file under this name, or send it as the whole body")
+    return bytes(request.FILES["file"].read())
+
+
 def _read(request: Request, ruleset: Ruleset[Any], scenario: Json) -> HttpResponse:
-    if _is_form(request) and "file" not in request.FILES:
-        raise Malformed.at("file", "attach the roster under this name, or send it as the whole body")
-    data = request.FILES["file"].read() if _is_form(request) else request.body
-    return answer(Roster(dict(_reader(ruleset).read(read_sheets(data), scenario))))
+    return answer(Roster(dict(_reader(ruleset).read(read_sheets(uploaded(request)), scenario))))

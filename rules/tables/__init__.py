@@ -20,6 +20,8 @@ With `rules.tables.replacing` among its topics, the ruleset has the actions `loa
 `restore_stand_in` and the question `show_table`. Its view then needs the field
 `tables: dict[str, TableInForce]`, filled by `state.tables_in_force()`, and its pages can
 `{% include "web/parts/tables.html" %}` to list the tables and let an umpire load a file.
+
+The workshop is in the other modules: `importing`, `exporting`, `patches`, `conversion` and `charts`.
 """
 
 from rules.tables.audits import Audit, audit

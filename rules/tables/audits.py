@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from rules.prose import listed
+from rules.prose import counted, listed
 from rules.tables.table import Table
 from rules.values import Frozen
 
@@ -40,6 +40,12 @@ class Audit(Frozen):
     sound: bool = Field(description="There are no warps. Equal columns are only a warning.")
     warps: tuple[Warp, ...]
     warnings: tuple[EqualColumns, ...]
+
+    @property
+    def verdict(self) -> str:
+        if self.sound:
+            return "Sound: no stronger attack gives worse odds."
+        return f"Warped in {counted(len(self.warps), 'place')}."
 
 
 class _Place(NamedTuple):
@@ -97,7 +103,7 @@ def _warp(table: Table, kind: Literal["column", "modifier"], place: _Place, riva
     else:
         modified = f" at modifier {place.modifier:+}" if place.modifier else ""
         where = f"Column {place.column} is worse than column {rival.column}{modified}"
-    what = result if result == table.results[-1] else f"{result} or better"
+    what = table.or_better(result)
     return Warp(
         kind=kind,
         column=place.column,

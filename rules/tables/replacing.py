@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
 from rules.dice import Dice
 from rules.prose import counted, listed
 from rules.refusals import Refused, look_up
-from rules.ruleset import Action, Event, Events, Game, Question
+from rules.ruleset import Action, Event, Events, Game, Question, Ruleset
 from rules.seats import Seat
 from rules.tables.audits import audit
 from rules.tables.table import Table
@@ -56,8 +56,10 @@ class Slot:
             elif not kinds.issuperset(effect) or min(effect.values(), default=0) < 0:
                 yield f"table.effects.{result}: an effect gives 0 or more of {listed(sorted(kinds), 'or')}."
 
-    def completed(self, table: Table) -> Table:
-        """A result that states no effect does what the stand-in's does."""
+    def fitted(self, table: Table) -> Table:
+        """Or raise Refused. A result that states no effect does what the stand-in's does."""
+        if misfits := list(self.misfits(table)):
+            raise Refused("table_does_not_fit", self.rule, " ".join(misfits[:5]))
         ours = {result: effect for result, effect in self.stand_in.effects.items() if result in table.ranks}
         return table.revised(effects=ours | table.effects)
 
@@ -84,6 +86,10 @@ class TableGame(Game):
             name: TableInForce(title=table.title, dice=table.dice, stand_in=table.stand_in)
             for name, table in tables.items()
         }
+
+
+def slots_of(ruleset: Ruleset[Any]) -> Mapping[str, Slot]:
+    return ruleset.state_type.slots if issubclass(ruleset.state_type, TableGame) else {}
 
 
 class TableEvent(Event[TableGame]):
@@ -130,9 +136,7 @@ class LoadTable(Action[TableGame]):
 
     def decide(self, state: TableGame, seat: Seat, dice: Dice) -> Events:
         slot = look_up("table", self.name, state.slots)
-        if misfits := list(slot.misfits(self.table)):
-            raise Refused("table_does_not_fit", slot.rule, " ".join(misfits[:5]))
-        table = slot.completed(self.table)
+        table = slot.fitted(self.table)
         yield TableLoaded(name=self.name, rule=slot.rule, table=table, warps=len(audit(table).warps))
 
 

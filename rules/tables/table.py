@@ -95,6 +95,16 @@ class Table(Strict):
         """A die roll modifier in this table's terms: each point is `steps` steps on a continuous one."""
         return points * steps if self.continuous else points
 
+    def or_better(self, result: str) -> str:
+        return result if result == self.results[-1] else f"{result} or better"
+
+    def summary(self) -> str:
+        """How it is read, so that a wrong guess about a file shows."""
+        modifiers = "no modifiers" if self.modifiers == "none" else self.modifiers.replace("_", " ")
+        whose = " This is Watchkeeper's stand-in, not the game's own table." if self.stand_in else ""
+        order = ", ".join(self.results)
+        return f"Rolled on {self.dice}, {modifiers}. Results from worst to best: {order}.{whose}"
+
     def revised(self, **changes: Any) -> "Table":
         """Unlike `model_copy`, this checks the result and carries no cached value over."""
         return Table(**{name: getattr(self, name) for name in Table.model_fields} | changes)

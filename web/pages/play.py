@@ -17,7 +17,7 @@ from web.visit import Visit, seat_page
 
 JUST_RANG = timedelta(minutes=2)
 # These have buttons of their own, beside what they are about.
-ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling")
+ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling", "load_table")
 
 
 @seat_page

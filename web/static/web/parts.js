@@ -5,11 +5,11 @@ import { make } from "./dom.js";
 /** The latest request for each place, so that a slow answer never replaces a newer one. */
 const latest = new WeakMap();
 
-/** @param {HTMLElement} place @param {string} url @param {object} data */
+/** @param {HTMLElement} place @param {string} url @param {object | FormData} data */
 export async function draw(place, url, data) {
   const asked = request(url, {
     method: "POST",
-    body: JSON.stringify(data),
+    body: data instanceof FormData ? data : JSON.stringify(data),
     headers: { "HX-Request": "true" },
   });
   latest.set(place, asked);
