@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules.sheets import Sheet, slug
+from rules.sheets import Sheet, slug, whole_number
 from rules.tables.throws import DiceKind
 
 NOTES = ("title", "results", "modifiers", "effect", "stand-in")
@@ -51,6 +51,8 @@ class Layout:
 
 def span_of(cell: str) -> tuple[int, int] | None:
     """The first and last roll of a row, which may be headed `7`, `2-4`, `12+` or `1 or less`."""
+    if (roll := whole_number(cell)) is not None and roll < 1000:
+        return roll, roll
     found = _SPAN.fullmatch(_plain(cell))
     return (int(found[1]), int(found[2] or found[1])) if found else None
 
