@@ -5,7 +5,7 @@ from collections import Counter
 
 from rules.sheets import whole_number
 from rules.tables.replacing import Merit, Slot
-from rules.tables.table import NO_EFFECT
+from rules.tables.table import LONGEST_LABEL, NO_EFFECT
 
 # The codes that most board wargames share, worst for the attacker first.
 CUSTOMARY = (
@@ -27,7 +27,9 @@ def order_for(slot: Slot, found: Counter[str]) -> list[str]:
     if slot.merit is None:
         return list(slot.stand_in.results)
     ours = {result.casefold(): result for result in slot.stand_in.results}
-    spellings = ((ours.get(code.casefold(), code), code.upper()) for code in found)
+    spellings = (
+        (ours.get(code.casefold(), code), code.upper()) for code in found if len(code) <= LONGEST_LABEL
+    )
     return _ranked([next(filter(slot.understands, each), each[0]) for each in spellings], slot.merit)
 
 

@@ -4,9 +4,11 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from rules.malformed import Malformed, parse
 from rules.tables import Table
+from rules.tables.conversion import converted
 from rules.tables.exporting import as_csv
 from tests.support.tables import LAND, MINES, ONE_DIE, SHIPPED, read, shipped, tables, workbook
 
@@ -109,6 +111,41 @@ def test_and_so_it_is_in_a_workbook(heading):
 def test_a_fault_is_refused_with_its_cell(file, fault):
     (found,) = faults(file)
     assert found.startswith(fault)
+
+
+SCRAPS = [
+    "",
+    "-",
+    "S",
+    "7",
+    "0",
+    "66",
+    "2-999",
+    "6-1",
+    "<2",
+    "over 12",
+    "0:0",
+    "+3",
+    "Roll",
+    "Effect",
+    "Results",
+]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 11), st.integers(0, 6), st.sampled_from(SCRAPS) | st.text(max_size=30)))
+)
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(damage):
+    cells = [list(row) for row in CELLS]
+    for row, column, text in damage:
+        cells[row][column] = text
+    try:
+        table = read("\n".join(map(",".join, cells)))
+    except Malformed as error:
+        outcome = error.faults
+    else:
+        outcome = converted(table).table.rows
+    assert outcome
 
 
 def test_all_faults_are_told_at_once():
