@@ -48,4 +48,4 @@ def join(code: str, address: str) -> tuple[Seat, str]:
         GUESSES.take(address, -1)
         return joined
     MISTYPES.take(address)
-    raise not_found("code: no seat has this join code.")
+    raise not_found("No seat has this join code.")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from statistics import median
+from typing import Any
 from uuid import uuid4
 
 import psutil
@@ -28,9 +29,9 @@ def at_once() -> Iterator[Row]:
     ours = Campaign.objects.filter(pk__in=[umpire.campaign_id for umpire in umpires])
     groups = list(umpires[0].campaign.seats.filter(role="commander").values_list("name", flat=True))[::2]
 
-    def everywhere(*actions: tuple[str, dict[str, object]]) -> None:
+    def everywhere(*actions: tuple[str, dict[str, Any]]) -> None:
         for umpire in umpires:
-            log.submit_all(umpire, [{"id": str(uuid4()), "type": tag, "data": data} for tag, data in actions])  # type: ignore[dict-item]
+            log.submit_all(umpire, [{"id": str(uuid4()), "type": tag, "data": data} for tag, data in actions])
 
     def inserts() -> None:
         for _ in range(CAMPAIGNS):

@@ -45,7 +45,8 @@ def drive(clients: Sequence[tuple[int, Request]], seconds: float = SECONDS) -> l
             writer.write(make())
             head = await reader.readuntil(b"\r\n\r\n")
             length = re.search(rb"content-length: (\d+)", head)
-            assert length and head.startswith(b"HTTP/1.1 20"), head
+            if not (length and head.startswith(b"HTTP/1.1 20")):
+                raise RuntimeError(head)
             await reader.readexactly(int(length[1]))
             waits.append(time.perf_counter() - began)
         writer.close()
@@ -77,7 +78,7 @@ def rates() -> Iterator[Row]:
     with serving(dict(os.environ), "benchmarks.references", "serve", "--no-ticks") as server:
         busy, quiet, port = server.campaign(), server.campaign(), server.port
         key = busy.path.rpartition("/")[2]
-        seat = Seat.objects.filter(campaign=key).values_list("id", flat=True)[0]
+        seat = Seat.objects.filter(campaign__pk=key).values_list("id", flat=True)[0]
         for measure, route, bare, target in (
             ("State reads a second", "state", request(f"/bare/{key}", ""), "at least 0.7"),
             (

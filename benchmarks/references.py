@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 import django
-from django.urls import path
+from django.urls import include, path
 from redis.asyncio import Redis
 from rest_framework.request import Request
 
@@ -42,7 +42,7 @@ def add_bare_views() -> None:
             insert.run(int(key))
             return Response(request.data, 201)
 
-    urlpatterns.insert(0, path("bare/<str:key>", Bare.as_view()))
+    urlpatterns.insert(0, path("bare/", include([path("<str:key>", Bare.as_view())])))
 
 
 class Relay:

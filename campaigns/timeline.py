@@ -77,7 +77,7 @@ class Timeline:
     def latest(
         self, most: int, before: int | None = None, *, newsworthy: bool = False
     ) -> list[ShownEvent | FaceDown]:
-        """Newest first. News leaves out what is face down, voided or only padding."""
+        """Newest first. News leaves out what is face down, voided or routine."""
         found: list[ShownEvent | FaceDown] = []
         last, span = min(self._last, before - 1) if before else self._last, 2 * most
         while last > 0 and len(found) < most:
@@ -120,7 +120,10 @@ class Timeline:
         yield from (each for each in patch.after if self._eyes.sees(each.audience))
 
 
+def is_padding(event: ShownEvent | FaceDown) -> bool:
+    share = None if isinstance(event, FaceDown) else event.data
+    return isinstance(share, HistoryCorrected) and not (share.replacements or share.instructions)
+
+
 def _is_news(event: ShownEvent | FaceDown) -> bool:
-    if isinstance(event, FaceDown) or event.voided:
-        return False
-    return not isinstance(event.data, HistoryCorrected) or bool(event.data.instructions)
+    return isinstance(event, ShownEvent) and not (event.voided or event.data.routine or is_padding(event))

@@ -59,6 +59,7 @@ class Event(Frozen, Generic[S]):
     tag: ClassVar[str]
     version: ClassVar[int] = 1
     rules: ClassVar[tuple[str, ...]] = ()
+    routine: ClassVar[bool] = False  # The board shows it, so the pages leave it out of the news.
     of_campaign: ClassVar[bool] = False
 
     def evolve(self, state: S) -> None:

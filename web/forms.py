@@ -9,6 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from rules.bots import Json
+from rules.prose import listed
+from rules.values import ID_PATTERN
 from web.tags import plain, words
 
 Path = tuple[str | int, ...]
@@ -17,7 +19,7 @@ Path = tuple[str | int, ...]
 @dataclass
 class Field:
     path: Path
-    kind: str  # As forms.js reads it: text, number, json, texts or numbers. Or a group of fields.
+    kind: str  # As forms.js reads it: text, id, number, json, texts or numbers. Or a group of fields.
     value: str = ""
     required: bool = False
     help: str = ""
@@ -48,27 +50,38 @@ def _schema(model: type[BaseModel]) -> Json:
 
 def _members(shape: Json, known: Json, value: Json, others: Sequence[Any], at: Path) -> Iterator[Field]:
     each: Json = shape.get("additionalProperties", {})
+    # A group's keys come only from choices about the same things: one force's units, not every force's.
+    named = {name: text for name, text in value.items() if isinstance(text, str)}
+    kin = [other for other in others if isinstance(other, dict) and named.items() <= other.items()]
     for name, member in (shape.get("properties") or dict.fromkeys(value, each)).items():
-        alike = [other[name] for other in others if isinstance(other, dict) and name in other]
+        pool = kin if isinstance(value.get(name, {}), dict) else others
+        alike = [other[name] for other in pool if isinstance(other, dict) and name in other]
         made = _field(_resolved(member, known), known, value.get(name), alike, (*at, name))
-        made.required, made.help = name in shape.get("required", ()), member.get("description", "")
+        made.required, made.help = (
+            name in shape.get("required", ()),
+            f"{member.get('description', '')} {made.help}".strip(),
+        )
         yield made
 
 
 def _field(shape: Json, known: Json, value: Any, others: list[Any], path: Path) -> Field:
     kind, shown = shape.get("type"), "" if value is None else json.dumps(value, ensure_ascii=False)
-    if listed := [True, False] if kind == "boolean" else shape.get("enum"):
+    if values := [True, False] if kind == "boolean" else shape.get("enum"):
         return Field(
             path,
             "json",
             shown,
-            options=[(json.dumps(each, ensure_ascii=False), words(plain(each))) for each in listed],
+            options=[(json.dumps(each, ensure_ascii=False), words(plain(each))) for each in values],
         )
     if kind in ("integer", "number"):
         return Field(path, "number", shown, bounds=shape)
     if kind == "string":
         return Field(
-            path, "text", value or "", suggestions=list(dict.fromkeys(map(str, others))), bounds=shape
+            path,
+            "id" if shape.get("pattern") == ID_PATTERN else "text",
+            value or "",
+            suggestions=list(dict.fromkeys(map(str, others))),
+            bounds=shape,
         )
     if kind == "object" and ("properties" in shape or (value and _is_flat(value))):
         keys = {key: None for other in others[:50] if isinstance(other, dict) for key in other}
@@ -78,7 +91,8 @@ def _field(shape: Json, known: Json, value: Any, others: list[Any], path: Path) 
     item = _resolved(shape.get("items", {}), known).get("type")
     if kind == "array" and item in ("string", "integer"):
         return Field(path, "texts" if item == "string" else "numbers", ", ".join(map(str, value or ())))
-    return Field(path, "json", shown)
+    parts = _resolved(shape.get("items", {}), known).get("properties")
+    return Field(path, "json", shown, help=f"A JSON list of objects with {listed(parts)}." if parts else "")
 
 
 def _resolved(shape: Json, known: Json) -> Json:

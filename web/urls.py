@@ -14,6 +14,7 @@ of_a_seat = [
     path("ask/<slug:question>", sheets.answer),
     path("why", sheets.why),
     path("dispute", sheets.dispute),
+    path("reissue", sheets.reissue),
     path("ruling", sheets.ruling),
     path("ruling-fields", sheets.ruling_fields),
     path("preview", sheets.preview),

@@ -112,6 +112,7 @@ class AllocationsRevealed(Event[State]):
 
 class SectorResolved(Event[State]):
     tag = "sector_resolved"
+    routine = True
     hour: int
     sector: str
     squadrons: dict[str, int]
@@ -172,6 +173,7 @@ class AllocationsLapsed(Event[State]):
 
 class AirHourEnded(Event[State]):
     tag = "air_hour_ended"
+    routine = True
     rules = ("AS-4", "AS-10")
     hour: int
 

@@ -71,6 +71,7 @@ class LoriWaived(HourOfCombat):
 
 class LogisticsResolved(Event[State]):
     tag = "logistics_resolved"
+    routine = True
     rules = ("AS-14",)
     hour: int
     fought: int

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from rules.arctic_strike.scenario import staff_of
 from rules.bots import Json
 from rules.prose import counted
 from rules.ruleset import Measures, Pages
@@ -14,7 +15,8 @@ def present(state: Json) -> Json:
     own = game["battlegroups"].get(state["seat"]["name"])
     return {
         "bands": [list(_tables(game, rear_of)) for rear_of in (second, None, first)],
-        "yet_to_allocate": [key for key, side in game["sides"].items() if not side["allocated"]],
+        "seat_names": {staff_of(key): f"{side['name']} staff" for key, side in game["sides"].items()}
+        | {key: group["name"] for key, group in game["battlegroups"].items()},
         "group": own,
         "duties": list(_duties(state, own)) if own else [],
     }

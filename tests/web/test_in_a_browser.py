@@ -88,7 +88,9 @@ def test_an_offline_tap_lands_once_and_in_its_own_hour(browsers, live):
     campaign = Campaign(live.http).start()
     page = browsers.seat(campaign, NORD)
     page.context.set_offline(True)
-    tap(page, "We fought this hour", "Command roll", "Close", "End the player turn")
+    tap(page, "We fought this hour", "Command roll", "Close", "End the player turn", "Unit lost", "NM135")
+    page.get_by_text("Cancel").last.click()
+    expect(page.get_by_role("button", name="We fought this hour")).to_be_disabled()
     expect(page.locator("#outbox .waiting")).to_have_count(2)
     expect(page.locator("#offline")).to_contain_text(re.compile(r"This page is 0:\d\d old"))
     expect(page.get_by_role("timer")).not_to_have_text(page.get_by_role("timer").inner_text())
@@ -97,6 +99,7 @@ def test_an_offline_tap_lands_once_and_in_its_own_hour(browsers, live):
     expect(page.locator("#outbox .refused")).to_have_count(1)
     expect(page.locator("#clock")).to_contain_text("Hour 2")
     page.reload()
+    assert campaign.events("units_lost") == []
     assert [(e["hour"], e["data"]["late"]) for e in campaign.events("combat_reported")] == [(1, True)]
     kept = unquote(page.locator("#checkpoint").get_attribute("href")).partition(",")[2]
     assert (group(campaign)["loris"], json.loads(kept)) == (2, campaign.state()["checkpoint"])
@@ -119,7 +122,7 @@ def test_a_live_update_loses_nothing_that_is_being_typed(browsers, live):
 def test_an_umpire_acts_for_a_seat_with_real_dice_and_amends_through_forms(browsers, live):
     campaign = Campaign(live.http).start()
     page = browsers.seat(campaign, "umpire", LAPTOP)
-    tap(page, "Add 5 minutes", "Pause", "Resume", "Act for a seat", NORD, "Command roll")
+    tap(page, "Add 5 minutes", "Pause", "Resume", "Act for a seat", "Brigade Nord", "Command roll")
     page.get_by_label("Real dice").fill("6 6")
     tap(page, "Send")
     (rolled,) = eventually(lambda: campaign.events("command_rolled"))

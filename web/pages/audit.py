@@ -3,19 +3,27 @@
 from typing import Annotated
 
 from django.http import HttpResponse
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from api.routes.history import LAST_SEQ, EventsQuery
 from api.routes.rulings import RulingQuery
 from campaigns import docket, entries, reading
+from campaigns.timeline import is_padding
 from rules.codec import codec_for
 from rules.records import FaceDown, ShownEvent
+from rules.sheets import slug
 from web.visit import Visit, seat_page
 
 EVENTS_A_PAGE = 50
 
 
 class AuditQuery(EventsQuery):
+    subject: (
+        Annotated[
+            str, Field(max_length=200), AfterValidator(lambda name: name if "." in name else slug(name))
+        ]
+        | None
+    ) = None
     before: Annotated[int, Field(ge=1, le=LAST_SEQ)] | None = None
 
 
@@ -30,7 +38,7 @@ def timeline(visit: Visit) -> HttpResponse:
         reading.past_state(visit.seat, seq, corrected=query.corrected).model_dump(mode="json"),
         present=visit.state,
         query=query,
-        events=events,
+        events=[event for event in events if not is_padding(event)],
         earlier=_place(events[-1]) if len(events) >= EVENTS_A_PAGE else None,
         moment=codec_for(visit.ruleset).read_fact(moment.body).recorded_at,
         seats=campaign.seats.order_by("id").values_list("name", flat=True),

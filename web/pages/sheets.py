@@ -17,7 +17,7 @@ from rules.corrections.history import find
 from rules.corrections.overturning import RULING, TAKE_BACK
 from rules.malformed import parse
 from rules.ruleset import Action
-from rules.values import ActionId, Tag
+from rules.values import ActionId, Id, Tag
 from web.forms import fields_of
 from web.tags import plain
 from web.visit import Visit, seat_page
@@ -30,6 +30,10 @@ class FormQuery(Query):
 class AboutQuery(Query):
     action: ActionId | None = None
     dispute: ActionId | None = None
+
+
+class SeatQuery(Query):
+    seat: Id
 
 
 class FieldsQuery(Query):
@@ -77,6 +81,11 @@ def why(visit: Visit) -> HttpResponse:
 @seat_page
 def dispute(visit: Visit) -> HttpResponse:
     return visit.render("web/sheets/dispute.html", action=visit.query(AboutQuery).action)
+
+
+@seat_page
+def reissue(visit: Visit) -> HttpResponse:
+    return visit.render("web/sheets/reissue.html", name=visit.query(SeatQuery).seat)
 
 
 @seat_page

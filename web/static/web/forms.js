@@ -13,6 +13,7 @@ const items = (text) =>
 /** @type {Record<string, (text: string) => unknown>} */
 const READERS = {
   text: (text) => text,
+  id: (text) => text.trim().toLowerCase().replace(/\s+/g, "-"),
   number: Number,
   minutes: (text) => Math.round(60 * Number(text)),
   json: JSON.parse,

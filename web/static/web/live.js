@@ -5,6 +5,7 @@ import { now, setBy, spelt, tick } from "./clock.js";
 import { all, one, pause } from "./dom.js";
 
 const SILENCE_MILLISECONDS = 25_000; // The server sends something every ten seconds.
+const CONTROLS = "a, button, input, summary";
 
 /** Each part as the server last drew it. */
 const drawn = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
@@ -87,7 +88,7 @@ export function remember(part) {
     (each) => /** @type {const} */ ([each.id, each.hasAttribute("open")]),
   );
   const typed = /** @type {HTMLInputElement[]} */ (all("[id][data-touched]", part));
-  const focused = part.contains(document.activeElement) ? document.activeElement : null;
+  const focused = all(CONTROLS, part).indexOf(/** @type {HTMLElement} */ (document.activeElement));
   return () => {
     for (const [id, open] of opened) document.getElementById(id)?.toggleAttribute("open", open);
     for (const { id, value, checked } of typed) {
@@ -95,10 +96,10 @@ export function remember(part) {
       if (input) Object.assign(input, { value, checked }).dataset.touched = "";
     }
     const successor = document.getElementById(part.id);
-    if (focused && successor)
-      all(focused.tagName, successor)
-        .find((each) => each.isEqualNode(focused))
-        ?.focus({ preventScroll: true });
+    if (focused < 0 || !successor) return;
+    const controls = all(CONTROLS, successor);
+    const inTurn = [...controls.slice(focused), ...controls.slice(0, focused).reverse()];
+    inTurn.find((each) => each.offsetParent && !each.matches(":disabled"))?.focus({ preventScroll: true });
   };
 }
 

@@ -8,8 +8,9 @@ import { make, on, one } from "./dom.js";
  * @typedef {object} Tap
  * @property {number} order
  * @property {string} label
- * @property {{id: string, type: string, on_behalf_of?: string}} action
+ * @property {{id: string, type: string, data: object, on_behalf_of?: string}} action
  * @property {"waiting" | "accepted" | "refused"} status
+ * @property {boolean} [tried]
  * @property {string} [detail]
  * @property {number} [until] When it leaves the tray.
  */
@@ -17,6 +18,7 @@ import { make, on, one } from "./dom.js";
 // One key for each tap, so that two tabs never overwrite each other's.
 const PREFIX = `watchkeeper:${campaign}:${seat}:tap:`;
 const TAKE_BACK_MILLISECONDS = 120_000;
+const GLANCE_MILLISECONDS = 10_000;
 
 /** @returns {Tap[]} */
 const taps = () =>
@@ -37,6 +39,7 @@ export function send(label, type, data, dice = []) {
     occurred_at: new Date().toISOString(),
   };
   const action = { id: uuid(), type, data, dice, on_behalf_of, ...tapped };
+  for (const earlier of accepted()) forget(earlier.action.id);
   store({ order: (taps().pop()?.order ?? 0) + 1, label, action, status: "waiting" });
   show();
   return flush();
@@ -45,7 +48,7 @@ export function send(label, type, data, dice = []) {
 let flushing = false;
 
 export async function flush() {
-  if (flushing) return;
+  if (flushing || (!navigator.onLine && location.hostname !== "127.0.0.1")) return show();
   flushing = true;
   try {
     for (let tap = waiting(); tap && (await deliver(tap)); tap = waiting()) show();
@@ -57,10 +60,12 @@ export async function flush() {
   }
 }
 
+const accepted = () => taps().filter((tap) => tap.status === "accepted");
 const waiting = () => taps().find((tap) => tap.status === "waiting");
 
 /** @param {Tap} tap @returns {Promise<boolean>} Whether it got its final answer. */
 async function deliver(tap) {
+  store({ ...tap, tried: true }); // From here on it may have arrived, so it can no longer be cancelled.
   const response = await api("actions/batch", {
     method: "POST",
     body: JSON.stringify({ actions: [tap.action] }),
@@ -73,8 +78,8 @@ async function deliver(tap) {
     return true;
   }
   keep(answer.checkpoint);
-  for (const earlier of taps()) if (earlier.status === "accepted") forget(earlier.action.id);
-  const detail = answer.events[0]?.text;
+  for (const earlier of accepted()) store({ ...earlier, until: now() + GLANCE_MILLISECONDS });
+  const detail = answer.events[0]?.audience === "everyone" ? answer.events[0].text : undefined;
   store({ ...tap, status: "accepted", detail, until: now() + TAKE_BACK_MILLISECONDS });
   document.dispatchEvent(new CustomEvent("accepted", { detail: answer }));
   return true;
@@ -88,16 +93,22 @@ let shown = "";
 export function show() {
   for (const tap of taps()) if (tap.until && tap.until < now()) forget(tap.action.id);
   const [all, undoable] = [taps(), one("#moment")?.dataset.takeBack];
+  const queued = all.filter((tap) => tap.status === "waiting").map((tap) => JSON.stringify(tap.action.data));
+  for (const button of document.querySelectorAll("[data-once]")) {
+    const data = JSON.stringify(JSON.parse(button.getAttribute("data-json") ?? ""));
+    button.toggleAttribute("disabled", queued.includes(data));
+  }
   if (shown === JSON.stringify([all, undoable])) return;
   shown = JSON.stringify([all, undoable]);
   one("#outbox")?.replaceChildren(...all.map((tap) => row(tap, tap.action.id === undoable)));
 }
 
 /** @param {Tap} tap @param {boolean} undoable */
-function row({ label, status, detail, action }, undoable) {
+function row({ label, status, detail, action, tried }, undoable) {
   const text = status === "refused" ? `${label}: ${detail}` : (detail ?? label);
   const item = make("li", { className: status }, make("span", {}, make("b", {}, `${status} `), text));
   if (undoable) item.append(make("button", { name: "take-back", value: action.id }, "Take back"));
+  if (status === "waiting" && !tried) item.append(make("button", { value: action.id }, "Cancel"));
   if (status !== "waiting")
     item.append(make("button", { name: "dismiss", value: action.id, ariaLabel: "Dismiss" }, "×"));
   return item;

@@ -49,7 +49,7 @@ async function listCampaigns() {
   one("#key")?.toggleAttribute("hidden", ok);
   one("#existing")?.toggleAttribute("hidden", !ok || !answer.campaigns.length);
   for (const { name, umpire_code, created_at } of ok ? answer.campaigns : []) {
-    const label = `${name}, ${new Date(created_at).toLocaleDateString()}`;
+    const label = `${name}, ${new Date(created_at).toLocaleString()}`;
     one("#existing .row")?.append(make("a", { className: "button", href: `/join/${umpire_code}` }, label));
   }
 }
