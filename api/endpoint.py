@@ -64,7 +64,7 @@ class SeatEndpoint(Endpoint):
             "Server-Time": to_jsonable_python(timezone.now()),
         }
 
-    def unless_known(self, body: Callable[[], BaseModel], *also: object) -> HttpResponse:
+    def unless_known(self, body: Callable[[], BaseModel | bytes], *also: object) -> HttpResponse:
         """304 if the client has it. What a seat is shown changes only with the log, the code and `also`."""
         campaign, asked = self.seat.campaign, self.request.get_full_path()
         parts = (campaign.hash, snapshots.fingerprint(campaign.ruleset), self.seat.name, asked, also)
@@ -137,8 +137,8 @@ def seat_in(campaign: str, token: str) -> Seat:
     return seat
 
 
-def answer(body: BaseModel | str, status: int = 200) -> HttpResponse:
-    text = body if isinstance(body, str) else body.model_dump_json()
+def answer(body: BaseModel | str | bytes, status: int = 200) -> HttpResponse:
+    text = body.model_dump_json() if isinstance(body, BaseModel) else body
     return HttpResponse(text, content_type="application/json", status=status)
 
 

@@ -21,7 +21,7 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
 
     installation.configure()
     installation.migrate()
-    from benchmarks import bells, load, long_game, memory, replay, scaling, streams
+    from benchmarks import bells, load, long_game, memory, reach, replay, scaling, streams
 
     played = cache(long_game.build)
     if "bells" in sections:  # First, while no other campaign has a bell coming.
@@ -31,6 +31,8 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from load.rates()
     if "streams" in sections:
         yield from streams.holding(relay_redis)
+    if "reach" in sections and not os.environ["DATABASE_URL"]:  # It uses no database.
+        yield from reach.reachable()
     if "replay" in sections:
         yield from replay.rates(played(100_000))
     if "memory" in sections:

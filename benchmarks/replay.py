@@ -27,16 +27,17 @@ class Recorded(AggregateEvent):
 def rates(campaign: Campaign) -> Iterator[Row]:
     theirs, kinds = _copied(campaign), {event.tag: event for event in codec_for(campaign.ruleset).events}
 
-    def fold(state: Any, recorded: Any) -> Any:
+    def fold(state: Any, recorded_events: Any) -> Any:
         """As `rules.replay`, but with no hashes to check."""
-        body = recorded.body
-        event = kinds[body["type"]].model_validate(body["data"])
-        state = state or event.opening_state(campaign.ruleset, recorded.timestamp)  # type: ignore[attr-defined]
-        event.evolve(state if event.of_campaign else state.game)
-        for made in (*body.get("dice", ()), *body.get("draws", ())):
-            state.ledger.note(made["label"])
-        if "seal" in body:
-            state.seals[body["seal"]] = recorded.originator_version
+        for recorded in recorded_events:
+            body = recorded.body
+            event: Any = kinds[body["type"]].model_validate(body["data"])
+            state = state or event.opening_state(campaign.ruleset, recorded.timestamp)
+            event.evolve(state if event.of_campaign else state.game)
+            for made in (*body.get("dice", ()), *body.get("draws", ())):
+                state.ledger.note(made["label"])
+            if "seal" in body:
+                state.seals[body["seal"]] = recorded.originator_version
         return state
 
     def by_them() -> Any:

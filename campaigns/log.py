@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
-from campaigns import models, news, seating, snapshots
+from campaigns import models, news, seating, snapshots, statements
 from campaigns.models import Campaign
 from campaigns.receipts import IdReused, Receipt, turned_away
 from campaigns.states import StoredLog, state_at
@@ -61,7 +61,7 @@ def submit(seat: models.Seat, request: ActionRequest) -> str:
     """The action's receipt as JSON: the same text, however often the action is sent."""
     submission = read_submission(seat.campaign.ruleset, request)
     with transaction.atomic():
-        return _submit(_lock(seat.campaign_id), seat, request, submission)
+        return _submit(statements.locked_campaign(seat.campaign_id), seat, request, submission)
 
 
 def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
@@ -69,7 +69,7 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
     receipts = []
     for start in range(0, len(requests), ACTIONS_A_COMMIT):
         with transaction.atomic():
-            campaign = _lock(seat.campaign_id)
+            campaign = statements.locked_campaign(seat.campaign_id)
             for sent in requests[start : start + ACTIONS_A_COMMIT]:
                 try:
                     request = parse(ActionRequest, json.dumps(sent))
@@ -83,8 +83,8 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
 
 def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submission: Submission) -> str:
     asked = json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
-    if known := campaign.receipts.filter(action=request.id).values_list("seat_id", "request", "body"):
-        owner, first_asked, body = known[0]
+    if known := statements.receipt_of(campaign.id, request.id):
+        owner, first_asked, body = known
         if (owner, first_asked) != (seat.pk, asked):
             raise IdReused
         return body
@@ -104,20 +104,16 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submi
         events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
         answer = {"status": "accepted", "events": events}
     receipt = Receipt(id=submission.id, checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer)
-    return campaign.receipts.create(
-        action=request.id,
-        seat=seat,
-        accepted=receipt.status == "accepted",
-        request=asked,
-        body=receipt.model_dump_json(),
-        recorded_at=referee.now,
-    ).body
+    body = receipt.model_dump_json()
+    row = {"campaign_id": campaign.id, "action": request.id, "seat_id": seat.pk, "recorded_at": referee.now}
+    statements.insert(models.Receipt, [{**row, "accepted": not receipt.code, "request": asked, "body": body}])
+    return body
 
 
 @transaction.atomic
 def ring(campaign_id: UUID, hour: int) -> None:
     """Ring the timer's bell, with its ticks, if it is still due. A bell that is not leaves no trace."""
-    campaign = _lock(campaign_id)
+    campaign = statements.locked_campaign(campaign_id)
     if campaign.hour != hour:
         return
     referee = _at_present(campaign)
@@ -128,11 +124,6 @@ def ring(campaign_id: UUID, hour: int) -> None:
             raise
     else:
         _append(campaign, referee)
-
-
-def _lock(campaign_id: UUID) -> Campaign:
-    # SQLite has no row locks, but there every transaction begins by taking the write lock.
-    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
 
 
 def _at_present(campaign: Campaign) -> Referee:
@@ -152,25 +143,30 @@ def _referee(campaign: Campaign, state: CampaignState[Any]) -> Referee:
 def _append(campaign: Campaign, referee: Referee) -> None:
     state, before, events = referee.state, campaign.seq, [record.data for _, record in referee.written]
     corrected_at = next((each.effective_at for each in events if isinstance(each, HistoryCorrected)), 0)
-    models.Entry.objects.bulk_create(
-        models.Entry(
-            campaign=campaign,
+    rows = [
+        {
+            "campaign_id": campaign.id,
             **entry._asdict(),
-            action=record.action,
-            type=record.type,
-            seat=record.seat or "",
-            recorded_at=record.recorded_at,
-            reaches_back_to=referee.reached_back_to if entry.seq == corrected_at else None,
-        )
+            "action": record.action,
+            "type": record.type,
+            "seat": record.seat or "",
+            "recorded_at": record.recorded_at,
+            "reaches_back_to": referee.reached_back_to if entry.seq == corrected_at else None,
+        }
         for entry, record in referee.written
-    )
+    ]
+    statements.insert(models.Entry, rows)
     if corrected_at or any(isinstance(each, SeatAdded) for each in events):
         seating.lay(campaign, state.seats.values())
-    campaign.seq, campaign.hash, campaign.hour = state.seq, state.hash, state.game.hour
-    campaign.next_bell_at, campaign.ended = state.clock.next_bell_at, state.ended
-    campaign.corrected_at, campaign.recorded_at = corrected_at or campaign.corrected_at, state.recorded_at
-    campaign.save(
-        update_fields=["seq", "hash", "hour", "next_bell_at", "ended", "corrected_at", "recorded_at"]
+    statements.update(
+        campaign,
+        seq=state.seq,
+        hash=state.hash,
+        hour=state.game.hour,
+        recorded_at=state.recorded_at,
+        next_bell_at=state.clock.next_bell_at,
+        ended=state.ended,
+        corrected_at=corrected_at or campaign.corrected_at,
     )
     transaction.on_commit(partial(news.announce, campaign.id, state.seq))
     # Safe before the commit: a state whose hash never reaches the log is never used.

@@ -6,6 +6,7 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 from django.utils import timezone
+from pydantic_core import to_json
 
 from campaigns import entries
 from campaigns.corrections import Corrections
@@ -30,6 +31,20 @@ def present_state(seat: Seat) -> State:
     state, now = _present_state(seat), timezone.now()
     allowed = [each for each in state.allowed_actions if each.until is None or now <= each.until]
     return state.model_copy(update={"server_time": now, "allowed_actions": allowed})
+
+
+def as_json(present: State) -> bytes:
+    """Only the time is written afresh."""
+    return b'%s,"server_time":%s}' % (_timeless(present), to_json(present.server_time))
+
+
+@cached(
+    LRUCache(maxsize=256),
+    key=lambda state: (state.hash, state.seat.name, len(state.allowed_actions)),
+    lock=Lock(),
+)
+def _timeless(present: State) -> bytes:
+    return to_json(present, exclude={"server_time"})[:-1]
 
 
 def past_state(seat: Seat, seq: int, *, corrected: bool) -> State:

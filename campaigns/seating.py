@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from django.db import transaction
 
+from campaigns import statements
 from campaigns.models import Campaign, Seat, Token
 from rules import seats
 
@@ -48,11 +49,7 @@ def new_token(seat: Seat) -> str:
 
 
 def by_token(token: str) -> Seat | None:
-    digest = _digest(token)
-    for seat in Seat.objects.select_related("campaign").filter(tokens__digest=digest):
-        seat.token_digest = digest
-        return seat
-    return None
+    return statements.seat_by_token(_digest(token))
 
 
 @transaction.atomic

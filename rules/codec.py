@@ -39,7 +39,16 @@ class Codec:
 
     @cached_property
     def read_fact(self) -> Callable[[str], Fact]:
-        return _reader(Fact, self.events)
+        read = _reader(Fact, self.events)
+
+        def read_head(body: str) -> Fact:
+            """A fact's fields are written first, and the rest would take as long again to parse."""
+            try:
+                return read(body[: body.index(',"audience":')] + "}")
+            except ValueError:  # The cut was inside the event's own data.
+                return read(body)
+
+        return read_head
 
     @cached_property
     def _read_shown(self) -> Callable[[str], ShownEvent]:

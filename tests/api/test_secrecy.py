@@ -7,6 +7,7 @@ from uuid import UUID
 import pytest
 
 from rules.registry import installed
+from rules.ruleset import Event
 from tests.support import playing_umpires
 from tests.support.random_play import busy_seats, random_move, random_ruling, vary
 from tests.support.remote import Campaign
@@ -99,7 +100,25 @@ def secret_actions(campaign):
     return {event["input"]["type"] for event in events if event["input"] and event["action"] not in public}
 
 
+def has_secrets(ruleset):
+    return any(event.audience is not Event.audience for event in installed()[ruleset].events)
+
+
 @pytest.mark.parametrize("ruleset", installed())
+def test_what_a_side_tried_in_vain_is_hidden(http, wall_clock, ruleset):
+    twins, random = Twins(http, ruleset), Random(0)
+    for _ in range(20):
+        twins.send(*random_move(twins.first, random, twins.seats))
+    seat, side = next((name, each["side"]) for name, each in twins.seats.items() if each["role"] == "staff")
+    twins.send(seat, "raise_dispute", *({"action": word, "complaint": word} for word in ("one", "other")))
+    assert twins.pair[0].read(seat, "refusals") != twins.pair[1].read(seat, "refusals")
+    for outsider in twins.outsiders(side):
+        twins.assert_hidden_from(outsider)
+    if not has_secrets(ruleset):
+        assert not any(event.get("sealed") for event in twins.first.events(seat="hall"))
+
+
+@pytest.mark.parametrize("ruleset", list(filter(has_secrets, installed())))
 @pytest.mark.parametrize("seed", range(4))
 def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
     twins, random = Twins(http, ruleset), Random(seed)
