@@ -1,0 +1,101 @@
+"""The sequence of play, the objectives and the end of the game (NGP-11, NGP-14)."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from rules.dice import Dice
+from rules.north_german_plain.orders import TurnOrder, require_no_combat, require_phase, require_side
+from rules.north_german_plain.state import Phase, State
+from rules.north_german_plain.units import ALLIANCES, ENEMY, Alliance
+from rules.prose import listed
+from rules.ruleset import Event, Events
+from rules.seats import Seat
+
+
+def points(state: State, side: Alliance) -> int:
+    return sum(objective.points for objective in state.objectives.values() if objective.held_by == side)
+
+
+def leader(state: State) -> Alliance | None:
+    """A side with no unit left loses, whatever it holds."""
+    standing = {side: (bool(state.army(side)), points(state, side)) for side in ALLIANCES}
+    return next((side for side in ALLIANCES if standing[side] > standing[ENEMY[side]]), None)
+
+
+class TurnBegan(Event[State]):
+    tag = "game_turn_began"
+    rules = ("NGP-11",)
+    turn: int
+
+    def evolve(self, state: State) -> None:
+        state.turn = self.turn
+        state.begin(state.first_player, "movement")
+
+    def subjects(self) -> tuple[str, ...]:
+        return ("turn", "to_play", "phase")
+
+    def describe(self, state: State) -> str:
+        return f"Turn {self.turn} of {state.turns} begins, with {state.sides[state.to_play].name} to move."
+
+
+class PlayerPhaseBegan(Event[State]):
+    tag = "player_phase_began"
+    rules = ("NGP-11",)
+    side: Alliance
+    phase: Phase
+
+    def evolve(self, state: State) -> None:
+        state.begin(self.side, self.phase)
+
+    def subjects(self) -> tuple[str, ...]:
+        return ("to_play", "phase")
+
+    def describe(self, state: State) -> str:
+        return f"The {self.phase} phase of {state.sides[self.side].name} begins."
+
+
+class BattleDecided(Event[State]):
+    tag = "battle_decided"
+    rules = ("NGP-14",)
+    winner: Alliance | None
+    points: dict[Alliance, int]
+
+    def evolve(self, state: State) -> None:
+        state.leave_combat()
+        state.over = True
+
+    def subjects(self) -> tuple[str, ...]:
+        return ("over", "winner")
+
+    def describe(self, state: State) -> str:
+        outcome = f"{state.sides[self.winner].name} wins" if self.winner else "it is a draw"
+        score = listed(f"{state.sides[side].name} {held}" for side, held in self.points.items())
+        return f"The game is over, and {outcome}. Points: {score}."
+
+
+class EndPlayerPhase(TurnOrder):
+    """End a movement or combat phase. Naming it keeps two taps from ending two."""
+
+    tag = "end_phase"
+    side: Alliance
+    phase: Phase
+
+    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
+        require_side(state, seat, self.side)
+        require_phase(state, self.turn, self.side, self.phase)
+        require_no_combat(state)
+        last_phase = self.phase == "combat" and self.side != state.first_player
+        if (last_phase and self.turn >= state.turns) or not all(map(state.army, ALLIANCES)):
+            yield BattleDecided(
+                winner=leader(state), points={side: points(state, side) for side in ALLIANCES}
+            )
+        elif last_phase:
+            yield TurnBegan(turn=self.turn + 1)
+        elif self.phase == "movement":
+            yield PlayerPhaseBegan(side=self.side, phase="combat")
+        else:
+            yield PlayerPhaseBegan(side=ENEMY[self.side], phase="movement")
+
+    @classmethod
+    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
+        yield cls(turn=state.turn, side=state.to_play, phase=state.phase)
