@@ -1,7 +1,8 @@
 """What it costs to find a unit's reachable hexes, as the map grows and as the unit gets faster."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from time import process_time
 from timeit import repeat
 from typing import Any, NamedTuple
 
@@ -48,11 +49,14 @@ def _time(side: int, movement: int) -> Timing:
     stored = states.dump_json(state)
     return Timing(
         hexes=len(question.answer(state, SYSTEM).model_dump()["hexes"]),
-        search=min(repeat(lambda: question.answer(state, SYSTEM), number=1, repeat=50)),
-        with_loading=min(
-            repeat(lambda: question.answer(states.validate_json(stored), SYSTEM), number=1, repeat=50)
-        ),
+        search=_best(lambda: question.answer(state, SYSTEM)),
+        with_loading=_best(lambda: question.answer(states.validate_json(stored), SYSTEM)),
     )
+
+
+def _best(work: Callable[[], object]) -> float:
+    """In CPU time, which other programs disturb less."""
+    return min(repeat(work, timer=process_time, number=1, repeat=50))
 
 
 def _scenario(sample: dict[str, Any], side: int, movement: int) -> dict[str, Any]:

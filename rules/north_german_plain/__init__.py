@@ -1,4 +1,4 @@
-"""North German Plain, with John Best's changes after the Standard Combat Series: played wholly on a hex map."""
+"""North German Plain, with John Best's changes after the Standard Combat Series, played on a hex map."""
 
 from importlib.resources import files
 

@@ -18,7 +18,8 @@ def instruct(change: Difference) -> str:
             holder = game["sides"][change.after]["name"] if change.after else "Nobody"
             return f"{holder} holds {game['objectives'][hex]['name']}."
         case ("turn" | "to_play" | "phase",):
-            return f"It is the {game['phase']} phase of {game['sides'][game['to_play']]['name']} in turn {game['turn']}."
+            side = game["sides"][game["to_play"]]["name"]
+            return f"It is the {game['phase']} phase of {side} in turn {game['turn']}."
         case ("combat", *_) if combat := game["combat"]:
             side = game["sides"][combat["waiting_for"]]["name"]
             return f"The combat at {combat['hex']} waits for the {combat['stage']} of {side}."

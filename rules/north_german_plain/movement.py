@@ -69,7 +69,8 @@ class DisengagementRolled(Event[State]):
 
     def describe(self, state: State) -> str:
         outcome = "is free to move" if self.passed else "is held in its hex"
-        return f"{state.units[self.unit].name} rolls {self.roll} to disengage, needing {self.needed}, and {outcome}."
+        rolls = f"rolls {self.roll} to disengage, needing {self.needed}"
+        return f"{state.units[self.unit].name} {rolls}, and {outcome}."
 
 
 class CountersMoved(Event[State]):

@@ -21,6 +21,7 @@ def present(state: Json) -> Json:
         "mine": playing and acts,
         "facings": COMPASS,
         "support": SUPPORT,
+        "point_counts": range(game["shifts"]["most_points"] + 1),
         "steps_after_first": range(1, game["combat"]["steps"] if game["combat"] else 0),
     }
 

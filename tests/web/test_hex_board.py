@@ -31,10 +31,13 @@ def test_two_players_fight_a_flank_attack_by_tapping_and_look_back_at_it(browser
     expect(laptop.locator("#phase")).to_contain_text("Waiting for Pact")
     expect(laptop.locator(".zone.side-1")).to_have_count(2)
 
+    tap_hex(phone, "0505")
+    expect(phone.locator("#orders .army")).to_have_count(2)
     tap_hex(phone, "0604")
     phone.get_by_label("Real dice").fill("4")
     tap(phone, "Roll to disengage")
     expect(phone.locator('[data-reach="0504"]')).to_be_visible()
+    expect(phone.locator("#routes")).to_be_hidden()
     tap_hex(phone, "0504")
     expect(phone.locator("#routes")).to_contain_text("0504, for 1 MP.")
     face(phone, "se")
@@ -44,8 +47,7 @@ def test_two_players_fight_a_flank_attack_by_tapping_and_look_back_at_it(browser
     expect(phone.locator(".target")).to_have_count(1)
     tap_hex(phone, "0505")
     expect(phone.locator("#orders .figure")).to_have_text("3:1")  # 19 to 12 is 2:1, and the flank adds one.
-    phone.get_by_label("EW").fill("1")
-    phone.get_by_label("EW").blur()
+    phone.locator("#points-ew").select_option("1")
     expect(phone.locator("#orders .figure")).to_have_text("4:1")
     phone.get_by_role("button", name="Attack", exact=True).click()
 

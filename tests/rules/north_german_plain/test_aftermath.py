@@ -148,7 +148,7 @@ def test_a_ruling_on_the_dice_takes_the_forced_losses_with_it():
     attack = game.last_action
     game.end_phase()
     assert steps(game, "tanks", "guard") == [2, 2]
-    game.act("umpire", "issue_ruling", reason="Misread", dice={attack: [2, 2]})
+    game.act("umpire", "issue_ruling", {"reason": "Misread", "dice": {attack: [2, 2]}})
     assert steps(game, "tanks", "guard") == [2, 1]
 
 

@@ -203,7 +203,7 @@ def test_every_hex_offered_is_accepted_at_that_cost_and_no_step_beyond_does_bett
             if partners := game.ask("hall", "reachable", who)["partners"]:
                 who["partner"] = partners[0]
             hexes = game.ask("hall", "reachable", who)["hexes"]
-            for hex, route in hexes.items():
+            for route in hexes.values():
                 assert cost_of(state, who, route["path"]) == route["cost"]
                 offers += 1
             for hex in random.sample(sorted(hexes), min(3, len(hexes))):

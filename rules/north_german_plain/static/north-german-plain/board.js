@@ -23,7 +23,7 @@ async function ask(question, data) {
   if (!asked) orders.replaceChildren();
   if (asked !== mine) return;
   Object.assign(one("[name=dice]", orders) ?? {}, { value: dice ?? "" });
-  showReach(routes(), one("#routes")?.dataset.from ?? data.hex);
+  showReach(routes(), one("#routes")?.dataset.origin ?? data.hex);
   const [only, ...others] = Object.keys(routes());
   if (only && !others.length) choose(only);
 }
@@ -32,6 +32,12 @@ function forget() {
   asked = null;
   orders.replaceChildren();
   showReach({});
+}
+
+/** Counters hide each other, so a tap that gives no order lists the stack. @param {string} hex */
+function inspect(hex) {
+  forget();
+  orders.append(...all(`[data-stack="${hex}"]`).map((line) => line.cloneNode(true)));
 }
 
 /** Fills the path in on the six buttons that send the order. @param {string} hex */
@@ -45,7 +51,7 @@ function choose(hex) {
     textContent: route.cost ? `${hex}, for ${route.cost} MP.` : `${hex}.`,
   });
   panel.hidden = false;
-  showFacings([panel.dataset.from ?? "", ...route.path]);
+  showFacings([panel.dataset.origin ?? "", ...route.path]);
 }
 
 /** The units with something to do, from the top of a stack down. @param {string} [hex] */
@@ -73,7 +79,8 @@ on("click", "[data-hex]", ({ dataset: { hex } }) => {
   else if (stage && ready(hex).length) ask("reachable", { unit: ready(hex)[0] });
   else if (targets.includes(hex))
     ask("attack_odds", { hex }).then(() => orders.scrollIntoView({ block: "nearest" }));
-  else if (!combat) forget();
+  else if (stage === "defence") ask("attack_odds", { hex: combat });
+  else if (!(combat && asked)) inspect(hex);
 });
 
 on("click", "[data-handle]", (handle) => one(`[data-facing=${handle.dataset.handle}]`)?.click());
@@ -88,7 +95,7 @@ on("change", "#combat-plan [data-path]", (input) => {
   const { hex, units, support } = read(input.form) ?? {};
   if (input.type === "checkbox" && !units && !phase().combat)
     input.checked = true; // Somebody has to attack.
-  else if (input.reportValidity()) ask("attack_odds", { hex, units, support });
+  else ask("attack_odds", { hex, units, support }).then(() => document.getElementById(input.id)?.focus());
 });
 
 document.addEventListener("refreshed", follow);

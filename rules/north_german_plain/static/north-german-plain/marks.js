@@ -43,7 +43,7 @@ export function showFacings(path) {
   all("[data-facing]").forEach(({ dataset: { facing = "" } }, turn) => {
     const transform = `translate(${x} ${y}) rotate(${30 + 60 * turn}) translate(0 -${HANDLE_DISTANCE})`;
     mark("circle", { class: "plan handle", r: 15, transform, "data-handle": facing });
-    mark("path", { class: "plan arrow", d: "M0-8 7 5H-7Z", transform });
+    mark("path", { class: "plan arrow", d: "M0-11 7-1H2.5V10h-5V-1H-7Z", transform });
   });
 }
 
