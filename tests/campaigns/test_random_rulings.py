@@ -33,7 +33,10 @@ def test_the_record_stays_sound(http, monkeypatch, ruleset, seed):
         [],
         Counter(),
     )
-    for _ in range(40):
+    for attempt in range(120):
+        # With few seats, most random actions are the engine's own, which no ruling may touch.
+        if attempt >= 40 and outcomes[201] > 5:
+            break
         for _ in range(3):
             campaign.act(*random_move(campaign, random, busy_seats(campaign.seats)))
         ruling, before = random_ruling(random, campaign.events()), campaign.view()
