@@ -35,8 +35,9 @@ def views_at(ruleset, entries, seq):
 def record(file):
     ruleset, entries = read_log(file)
     secret = [entry.seq for entry in entries if entry.audience != "everyone"]
+    telling = secret or [entry.seq for entry in entries]  # A ruleset may have no secrets.
     moments = []
-    for seq in (secret[2], secret[len(secret) // 2], len(entries) - 1):
+    for seq in (telling[2], telling[len(telling) // 2], len(entries) - 1):
         alike = {}
         for seat, view in views_at(ruleset, entries, seq).items():
             alike.setdefault(json.dumps(view), []).append(seat)
