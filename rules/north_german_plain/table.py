@@ -7,7 +7,8 @@ from rules.tables import Slot, Table, stand_in
 # Such as `A1D2r1`: the attacker loses a step, and the defender loses two and retreats a hex.
 CODE = re.compile(
     r"(?:A(?=[1-9r])(?P<attacker_steps>[1-9])?(?:r(?P<attacker_retreat>[1-9]))?)?[ ,/]*"
-    r"(?:D(?=[1-9r])(?P<defender_steps>[1-9])?(?:r(?P<defender_retreat>[1-9]))?)?|-"
+    r"(?:D(?=[1-9r])(?P<defender_steps>[1-9])?(?:r(?P<defender_retreat>[1-9]))?)?|-",
+    re.IGNORECASE,
 )
 RESULTS = ("A2r1", "A1r1", "A1", "A1D1", "Dr1", "D1r1", "D2r2", "D3r2")
 

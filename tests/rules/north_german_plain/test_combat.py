@@ -4,6 +4,7 @@ import pytest
 
 from rules.north_german_plain.table import COMBAT
 from rules.tables import audit
+from rules.tables.importing import read_table
 from tests.support.plain import NATO, PACT, Battle, fixed_table, nato, pact, told
 
 GUARD = nato("guard", "0505", "e")
@@ -170,3 +171,26 @@ def test_an_owners_table_may_say_what_its_own_codes_do():
     game.act("umpire", "load_table", name="combat", table=table)
     game.order(PACT, "attack_hex", hex="0505", units=["tanks"])
     assert [game.unit(key)["steps"] for key in ("tanks", "guard")] == [2, 1]
+
+
+def test_an_owners_spreadsheet_is_ranked_and_applied_by_its_codes():
+    rows = ("A2,A1r1", "A1r1,A1", "A1,-", "-,A1D1", "A1D1,D1", "D1,D2")
+    sheet = "\n".join(["Roll,1:1,3:1", *(f"{roll},{row}" for roll, row in enumerate(rows, 1))])
+    table = read_table(sheet.encode(), slot=COMBAT, name="Ours")
+    game = Battle(GUARD, TANKS).end_phase()
+    game.act("umpire", "load_table", name="combat", table=table.model_dump(mode="json"))
+    game.order(PACT, "attack_hex", hex="0505", units=["tanks"], dice=[6])
+    assert (table.results[0], table.results[-1], game.unit("guard")["steps"]) == ("A2", "D2", 0)
+
+
+def test_a_continuous_table_is_read_at_the_exact_odds():
+    """NGP-8"""
+    table = fixed_table("-") | {
+        "dice": "d66",
+        "first_roll": 11,
+        "columns": ["1:1", "9:1"],
+        "rows": [["-", "-"]] * 36,
+    }
+    game = Battle(nato("d", "0505", strengths=(2, 1)), pact("a", "0604", strengths=(5, 1)))
+    game.act("umpire", "load_table", name="combat", table=table)
+    assert game.odds("0505")["odds"]["column"] == "2.5:1"

@@ -6,10 +6,13 @@ import pytest
 from rules.differences import differences
 from rules.malformed import Malformed, parse
 from rules.north_german_plain.scenario import PlainScenario
+from rules.refusals import Refused
 from tests.support.memory import Game, Hall
 from tests.support.plain import NATO, NGP, PACT, Battle, nato, pact, scenario, told
+from tests.support.random_play import random_move, random_ruling
 
 UNITS = (nato("guard", "0505"), pact("tanks", "0905", size="regiment", strengths=(19, 6)))
+ENGINES_OWN = ("take_back", "raise_dispute")
 OBJECTIVES = {
     "0805": {"name": "Bridge", "points": 2, "held_by": "nato"},
     "0101": {"name": "Town", "points": 2, "held_by": "nato"},
@@ -124,3 +127,28 @@ def test_the_bots_exercise_every_rule():
     assert {rule for event in game.events() for rule in event.rules} == {
         rule.id for rule in game.ruleset.rules
     }
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_rulings_in_the_thick_of_combat_always_leave_a_way_on(seed):
+    """The sample's armies start apart, so the engine's own random rulings seldom meet a combat."""
+    line = [f"0{row}" for row in range(2, 8)]
+    units = [nato(f"n{row}{twin}", f"05{row}") for row in line for twin in "ab"]
+    units += [pact(f"p{row}", f"06{row}", size="regiment", strengths=(19, 6)) for row in line]
+    game, random, issued = Battle(*units, turns=50, nato_pools={"air": 1}).end_phase(), Random(seed), 0
+    for _ in range(40):
+        for _ in range(3):
+            if not game.view()["over"]:
+                game.act(*random_move(game, random, [NATO, PACT], avoid=ENGINES_OWN))
+        try:
+            game.act(
+                "umpire",
+                "issue_ruling",
+                random_ruling(random, [e.model_dump(mode="json") for e in game.events()]),
+            )
+        except (Refused, Malformed):
+            continue
+        issued += 1
+        assert list(game.ruleset.check(game.campaign.game)) == []
+    assert issued > 3
+    assert game.events("hex_combat_rolled")
