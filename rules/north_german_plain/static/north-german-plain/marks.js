@@ -4,12 +4,15 @@ import { all, one } from "../web/dom.js";
 /** @typedef {{path: string[], cost: number}} Route */
 
 const HANDLE_DISTANCE = 38;
+const SMALLEST_WIDTH = 320;
 const [layer, viewport] = /** @type {HTMLElement[]} */ ([one("#marks"), one("#viewport")]);
+const hexes = new Map(all("[data-hex]").map((hex) => [hex.dataset.hex, hex]));
 
 /** @param {string} hex @returns {number[]} */
 const centreOf = (hex) =>
   (
-    one(`[data-hex="${hex}"]`)
+    hexes
+      .get(hex)
       ?.getAttribute("transform")
       ?.match(/[\d.]+/g) ?? []
   ).map(Number);
@@ -49,10 +52,7 @@ export function showFacings(path) {
 
 /** @param {string} [hex] */
 export function centreOn(hex) {
-  const [place, frame] = [
-    one(`[data-hex="${hex}"]`)?.getBoundingClientRect(),
-    viewport.getBoundingClientRect(),
-  ];
+  const [place, frame] = [hexes.get(hex)?.getBoundingClientRect(), viewport.getBoundingClientRect()];
   if (!place) return;
   viewport.scrollBy(
     place.x + place.width / 2 - (frame.x + frame.width / 2),
@@ -64,7 +64,7 @@ export function centreOn(hex) {
 export function zoom(factor) {
   const board = /** @type {SVGSVGElement} */ (viewport.querySelector("svg"));
   const before = board.getBoundingClientRect().width;
-  const after = Math.min(Math.max(before * factor, viewport.clientWidth), 3 * board.viewBox.baseVal.width);
+  const after = Math.min(Math.max(before * factor, SMALLEST_WIDTH), 3 * board.viewBox.baseVal.width);
   const [across, down] = [viewport.clientWidth / 2, viewport.clientHeight / 2];
   const [x, y] = [viewport.scrollLeft + across, viewport.scrollTop + down];
   board.style.width = `${after}px`;
