@@ -1,3 +1,4 @@
+import logging
 import sqlite3
 from contextlib import closing
 from uuid import uuid4
@@ -10,6 +11,7 @@ from tests.support.arctic import NORD, contest, fight, order
 from tests.support.crowd import Crowd
 from tests.support.processes import Deployment
 from tests.support.remote import Campaign
+from watchkeeper.logs import Redacting
 
 
 def succeeds(result):
@@ -116,3 +118,10 @@ def test_data_from_a_newer_release_is_refused(laptop, tmp_path, newer):
 
 def test_the_deployment_checks_pass(deployment):
     succeeds(deployment.run("python", CHECKOUT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"))
+
+
+def test_a_logged_traceback_loses_its_secrets():
+    secrets = ("ab" * 16, "ACDEF-HJKMN", "hunter2", "bodo")
+    text = "token {} at /join/{} on postgresql://me:{}@db [input_value={{'{}': 3}}]".format(*secrets)
+    logged = Redacting().format(logging.makeLogRecord({"msg": text}))
+    assert logged == "token … at /join/… on postgresql://me:…@db [input_value=…"
