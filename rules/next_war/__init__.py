@@ -1,0 +1,73 @@
+"""The Next War (SPI, 1978), with Paul F. Smith's continuous tables and rule changes."""
+
+from importlib.resources import files
+
+from rules.next_war import (
+    adjustments,
+    air_combat,
+    battles,
+    bots,
+    cadres,
+    errata,
+    flak,
+    formations,
+    instructions,
+    land_combat,
+    losses,
+    mines,
+    naval_combat,
+    odds,
+    opening,
+    pages,
+    sailing,
+    sites,
+    strikes,
+    supply,
+    turns,
+)
+from rules.next_war.scenario import NextWarScenario
+from rules.next_war.state import State
+from rules.next_war.view import NextWarView, view
+from rules.ruleset import Ruleset, read_rules
+from rules.tables import replacing
+
+_RULES = read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8"))
+
+RULESET = Ruleset(
+    name="next-war",
+    title="The Next War",
+    rules=[*_RULES, *(entry.as_rule(_RULES[0].source) for entry in errata.REGISTER)],
+    topics=(
+        turns,
+        land_combat,
+        battles,
+        cadres,
+        air_combat,
+        strikes,
+        flak,
+        naval_combat,
+        sailing,
+        mines,
+        supply,
+        formations,
+        sites,
+        losses,
+        replacing,
+        adjustments,
+        odds,
+        errata,
+    ),
+    scenario_type=NextWarScenario,
+    state_type=State,
+    view_type=NextWarView,
+    sample=NextWarScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    initial=opening.initial,
+    seats=opening.seats,
+    view=view,
+    ticks=lambda hour: (),
+    due=lambda state: (),
+    check=opening.check,
+    bots=bots.play,
+    instruct=instructions.instruct,
+    pages=pages.PAGES,
+)

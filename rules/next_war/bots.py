@@ -1,0 +1,122 @@
+"""Bots that play a short war through the API, using only what their seats are shown."""
+
+from fractions import Fraction
+from random import Random
+
+from rules.bots import Hall, Json, choices
+
+TURNS = 3
+# What a side considers in its own phase, in order, and how often.
+HABITS = {
+    "repair_site": 1,
+    "trace_supply": 0.7,
+    "resupply": 1,
+    "replace_step": 1,
+    "load_mines": 1,
+    "form_division": 0.7,
+    "break_down": 0.5,
+    "shake_unit": 0.4,
+    "use_chemicals": 0.6,
+    "suppress_flak": 0.8,
+    "strike_ground": 0.9,
+    "raid": 0.6,
+    "fly_to": 0.5,
+    "disengage": 0.5,
+    "cross_ferry": 0.6,
+    "land": 1,
+    "embark": 0.7,
+    "lay_mines": 0.7,
+    "sweep_mines": 0.8,
+    "set_depth": 0.4,
+    "move_ships": 0.9,
+    "strike_ship": 0.7,
+    "fight_at_sea": 0.9,
+    "cut_supply": 0.6,
+}
+REPLIES = {"fire_flak": 0.8, "fight_at_sea": 0.8, "disengage_ships": 0.8, "suppress_flak": 0.3}
+
+
+def play(hall: Hall, random: Random) -> None:
+    War(hall, random).play()
+
+
+class War:
+    def __init__(self, hall: Hall, random: Random) -> None:
+        self.hall, self.random = hall, random
+
+    @property
+    def game(self) -> Json:
+        game: Json = self.hall.state("hall")["game"]
+        return game
+
+    def play(self) -> None:
+        for key, unit in self.game["units"].items():
+            if unit["cadre_up_to"]:
+                cadre = self.random.randint(unit["cadre"], unit["cadre_up_to"])
+                self.order(unit["side"], "lodge_cadre", unit=key, cadre=cadre)
+        self.quarrel()
+        for _ in range(TURNS):
+            for side in ("pact", "nato"):
+                self.maybe(side, "fight_in_the_air", 0.9)
+            self.order("nato", "end_phase")
+            for side, enemy in (("pact", "nato"), ("nato", "pact")):
+                self.phase(side, enemy)
+        self.hall.act("umpire", "end_campaign", {})
+
+    def phase(self, side: str, enemy: str) -> None:
+        for action, chance in HABITS.items():
+            self.maybe(side, action, chance)
+        for _ in range(2):
+            self.attack(side)
+        for action, chance in REPLIES.items():
+            self.maybe(enemy, action, chance)
+        self.order(side, "end_phase")
+
+    def attack(self, side: str) -> None:
+        """Bring up the support, ask the odds of each attack on offer, and make the best."""
+        units = {
+            key: unit for key, unit in self.game["units"].items() if unit["side"] == side and unit["left"]
+        }
+        support = [
+            key
+            for key, unit in units.items()
+            if unit["kind"] in ("artillery", "engineers")
+            and unit["ammo"]
+            and not (unit["aboard"] or unit["shaken"])
+        ]
+        plans = [
+            {
+                **choice,
+                "support": [] if units[choice["attackers"][0]]["shaken"] else support,
+                "terrain": self.random.choice(["clear", "clear", "woods", "city"]),
+                "river": self.random.choice(["none", "none", "minor"]),
+                "shifts": self.random.randint(0, 2),
+            }
+            for choice in choices(self.hall, f"{side}-staff", "attack")
+        ]
+        if plans:
+            self.hall.act(f"{side}-staff", "attack", max(plans, key=lambda plan: self.promise(side, plan)))
+
+    def promise(self, side: str, plan: Json) -> Fraction:
+        worst = self.hall.ask(f"{side}-staff", "odds", {"action": "attack", "data": plan})["prospects"][0]
+        wins = (each["chance"] for each in worst["outcomes"] if "defender loses" in each["what"])
+        return sum(map(Fraction, wins), Fraction(0))
+
+    def quarrel(self) -> None:
+        """A supply line is reported cut at a road's end, and the register says that the road goes on."""
+        if cuts := choices(self.hall, "nato-staff", "cut_supply"):
+            cut = self.hall.act("nato-staff", "cut_supply", cuts[0])
+            (erratum,) = self.hall.ask("nato-staff", "errata", {"search": "C0129"})["entries"]
+            complaint = {"action": cut, "complaint": "We missed the road in C0129"}
+            dispute = self.hall.act("nato-staff", "raise_dispute", complaint)
+            ruling = {"reason": "That road leaves the map", "rules": [erratum["id"]], "void": [cut]}
+            self.hall.act("umpire", "issue_ruling", {**ruling, "dispute": dispute})
+
+    def order(self, side: str, action: str, **fields: object) -> None:
+        self.hall.act(
+            f"{side}-staff", action, {"turn": self.game["turn"], "phase": self.game["phase"], **fields}
+        )
+
+    def maybe(self, side: str, action: str, chance: float) -> None:
+        if self.random.random() < chance and (options := choices(self.hall, f"{side}-staff", action)):
+            self.hall.act(f"{side}-staff", action, self.random.choice(options))

@@ -1,0 +1,62 @@
+"""What every action that rolls on a table shares: odds beforehand, and an event with its working."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from pydantic import Field
+
+from rules.next_war.orders import Order
+from rules.next_war.state import State
+from rules.ruleset import Event
+from rules.seats import Seat
+from rules.tables import Odds, Reading, Table, Working
+from rules.values import Frozen
+
+
+class Outcome(Frozen):
+    what: str
+    chance: str = Field(description="An exact fraction.")
+    percent: int = Field(description="Rounded, for display.")
+
+
+class Prospect(Frozen):
+    title: str
+    odds: Odds
+    outcomes: list[Outcome] = Field(description="What the results come to here, worst for the roller first.")
+
+
+class Forecast(Frozen):
+    prospects: list[Prospect] = Field(description="One for each roll, or for each end of a range.")
+    notes: list[str] = []
+
+
+def prospect(title: str, reading: Reading, meaning: Callable[[str], str]) -> Prospect:
+    outcomes: dict[str, Fraction] = {}
+    for result, chance in reading.chances().items():
+        outcomes[meaning(result)] = outcomes.get(meaning(result), Fraction(0)) + chance
+    shown = [Outcome(what=what, chance=str(p), percent=round(100 * p)) for what, p in outcomes.items()]
+    return Prospect(title=title, odds=reading.odds(), outcomes=shown)
+
+
+def either(code: str, yes: str, no: str) -> Callable[[str], str]:
+    return lambda result: yes if result == code else no
+
+
+def effect(table: Table, result: str, kind: str, otherwise: int = 0) -> int:
+    return table.effects.get(result, {}).get(kind, otherwise)
+
+
+class Combat(Order):
+    def forecast(self, state: State, seat: Seat) -> Forecast:
+        """For any seat and in any phase, so that a player can plan ahead and weigh a threat."""
+        raise NotImplementedError
+
+
+class Rolled(Event[State]):
+    working: Working
+
+    def describe(self, state: State) -> str:
+        return f"{self.tell(state)}. {self.working.sentence()}"
+
+    def tell(self, state: State) -> str:
+        raise NotImplementedError

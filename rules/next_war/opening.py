@@ -1,0 +1,54 @@
+"""The position and the seats that a scenario starts with, and what must stay true of it."""
+
+from collections.abc import Iterator
+
+from rules.next_war.scenario import ListedShip, ListedUnit, NextWarScenario
+from rules.next_war.state import SIDES, Ship, Site, Squadron, State, Unit
+from rules.seats import Role, Seat
+
+
+def initial(scenario: NextWarScenario) -> State:
+    return State(
+        settings=scenario.settings,
+        base_game=scenario.base_game,
+        units={unit.id: _muster(unit) for unit in scenario.units},
+        squadrons={each.id: Squadron(**each.model_dump(exclude={"id"})) for each in scenario.squadrons},
+        ships={ship.id: _launch(ship) for ship in scenario.ships},
+        sites={site.id: Site(**site.model_dump(exclude={"id"})) for site in scenario.sites},
+        mines=dict(scenario.mines),
+        replacements={unit.nation: 0 for unit in scenario.units},
+    )
+
+
+def seats(state: State) -> Iterator[Seat]:
+    yield Seat(name="umpire", role=Role.UMPIRE)
+    yield from (Seat(name=f"{side}-staff", role=Role.STAFF, side=side) for side in SIDES)
+    yield Seat(name="hall", role=Role.SPECTATOR)
+
+
+def check(state: State) -> Iterator[str]:
+    for piece in (*state.units.values(), *state.squadrons.values(), *state.ships.values()):
+        if piece.lost < 0:
+            yield f"{piece.name} would have more than its {piece.steps} steps."
+    for unit in state.units.values():
+        if not (0 <= unit.ammo <= unit.full_ammo and 0 <= unit.flak_ammo <= unit.full_flak_ammo):
+            yield f"{unit.name} carries 0 to {unit.full_ammo} ammo, and 0 to {unit.full_flak_ammo} flak ammo."
+        if unit.left and unit.aboard and not state.ships[unit.aboard].left:
+            yield f"{unit.name} would be aboard a sunken ship."
+    for nation, points in state.replacements.items():
+        if points < 0:
+            yield f"'{nation}' would have spent replacements that it never had."
+
+
+def _muster(unit: ListedUnit) -> Unit:
+    return Unit(**unit.model_dump(exclude={"id"}), full_ammo=unit.ammo, full_flak_ammo=unit.flak_ammo)
+
+
+def _launch(ship: ListedShip) -> Ship:
+    return Ship(
+        **ship.model_dump(exclude={"id", "defence", "ew"}),
+        printed_defence=ship.defence,
+        printed_ew=ship.ew,
+        full_mines=ship.mines,
+        submerged=ship.submarine,
+    )
