@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP, tap
+from tests.support.remote import Campaign
+
+
+def test_from_the_odds_to_the_roll_and_its_losses(browsers, live):
+    campaign = Campaign(live.http, "next-war")
+    pact, nato = browsers.seat(campaign, "pact-staff"), browsers.seat(campaign, "nato-staff", LAPTOP)
+    tap(nato, "Lodge new cadres")
+    nato.get_by_role("group", name="German Reserve Brigade").get_by_role("button", name="5").click()
+    expect(nato.locator("#board li", has_text="German Reserve")).to_contain_text("cadre 5")
+    tap(nato, "F-15", "F-4", "MiG-23 A", "MiG-23 B")
+    expect(nato.locator(".odds:visible")).to_contain_text("Air to air at +2")
+    nato.locator("[name=dice]:visible").fill("1 1 5 5")
+    tap(nato, "Roll")
+    expect(pact.locator("#news")).to_contain_text("F-15 loses 1 step")  # It was tapped first.
+
+    tap(pact, "Attack", "Guards Tank Division", "German Reserve Brigade")
+    odds = pact.locator(".odds:visible")
+    expect(odds).to_contain_text("at worst for the attack our stand-in table")
+    tap(nato, "End the phase", "Yes, end it")
+    expect(pact.locator("#phase")).to_contain_text("the Pact's phase")
+    tap(pact, "German Reserve Brigade", "German Mechanized Division")
+    pact.get_by_label("Shifts").fill("1")
+    expect(odds).to_contain_text("3.37:1, shifted from 2.37:1")
+    pact.locator("[name=dice]:visible").fill("1 1")
+    tap(pact, "Roll")
+    expect(nato.locator("#board li", has_text="German Mechanized")).to_contain_text("2/4")
+    expect(pact.get_by_role("button", name="Roll", exact=True)).to_be_disabled()
+
+    tap(pact, "Errata register")
+    pact.get_by_label("Case, hex or word").fill("C1325")
+    expect(pact.locator("#errata")).to_contain_text("Cite NWE-51")
