@@ -1,4 +1,4 @@
-"""The combat desk's tabs: for each action, the counters to tap and the boxes to fill."""
+"""The desk's tabs: for each action, the counters to tap and the boxes to fill."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,19 +24,21 @@ def _kind(*kinds: str) -> Callable[[Json], bool]:
 
 
 class Tab(NamedTuple):
-    """One action on the combat desk."""
+    """One action on the desk."""
 
     title: str
-    needs: str  # The fields without which there are no odds to show. `a|b` is either.
+    needs: str  # The fields without which it cannot be sent. `a|b` is either.
     picks: tuple[Pick, ...]
-    numbers: Json = {}  # This and the next two are labels, by field.
+    numbers: Json = {}  # This and the next three are labels, by field.
     hexes: Json = {}
     switches: Json = {}
+    paths: Json = {}
+    options: Json = {}  # By field: each label's value.
 
 
 _BOMBERS = Pick("squadrons", "Up to three squadrons", "squadrons", True, True, lambda each: each["ground"])
 _SPOTTED = Pick("target", "Spotted ship", "ships", False, fits=lambda ship: ship["spotted"])
-DESK = {
+COMBATS = {
     "attack": Tab(
         "Attack",
         "attackers|helicopters defenders|airfield",
@@ -134,4 +136,80 @@ DESK = {
     "cross_ferry": Tab(
         "Ferry", "unit ferry to", (Pick("unit", "Unit", "units", True),), hexes={"ferry": "Ferry", "to": "To"}
     ),
+}
+
+
+def _own(
+    field: str, fits: Callable[[Json], object] = bool, force: str = "units", *, many: bool = False
+) -> Pick:
+    return Pick(field, field.capitalize(), force, True, many, fits)
+
+
+def _order(title: str, *picks: Pick, **boxes: Json) -> Tab:
+    return Tab(title, " ".join(pick.field for pick in picks), picks, **boxes)
+
+
+ORDERS = {
+    "report_unit": _order(
+        "Move a unit, or change its state",
+        _own("unit"),
+        numbers={"fatigue": "Fatigue"},
+        hexes={"hex": "Hex"},
+        options={"tactical": {"yes": True, "no": False}, "jammed": {"yes": True, "no": False}},
+    ),
+    "cut_supply": _order("Put out of supply", _own("unit", lambda unit: unit["supplied"])),
+    "trace_supply": _order(
+        "Trace supply",
+        _own("unit"),
+        Pick("hq", "Through", "units", True, fits=_kind("hq")),
+        paths={"path": "Hexes between"},
+    ),
+    "resupply": _order(
+        "Draw fuel and ammo",
+        _own("unit", lambda unit: unit["supplied"] and not unit["resupplied"]),
+        switches={"interdicted": "Interdicted"},
+    ),
+    "replace_step": _order("Replace a step", _own("unit", lambda unit: unit["left"] < unit["steps"])),
+    "break_down": _order("Break a division down", _own("unit", _kind("division"))),
+    "form_division": _order(
+        "Form the 9C9",
+        _own("base", _kind("base")),
+        _own("brigades", lambda unit: unit["arm"] == "airborne" and unit["kind"] == "brigade", many=True),
+    ),
+    "shake_unit": _order(
+        "Apply 51.21 or 51.71",
+        _own("unit", _kind(*COMBAT)),
+        options={"case": {"51.21": "51.21", "51.71": "51.71"}},
+    ),
+    "use_chemicals": Tab(
+        "Use chemicals", "hex", (), hexes={"hex": "Hex"}, switches={"persistent": "Persistent"}
+    ),
+    "capture_site": _order(
+        "Capture an airfield or port", _own("unit", _kind(*COMBAT)), Pick("site", "Site", "sites", False)
+    ),
+    "repair_site": _order("Repair an airfield or port", _own("site", lambda site: site["damaged"], "sites")),
+    "fly_to": Tab(
+        "Fly to an airfield",
+        "squadron airfield",
+        (
+            _own("squadron", force="squadrons"),
+            _own("airfield", _kind("airfield"), "sites"),
+            Pick("unit", "Carrying", "units", True, extra=True),
+        ),
+    ),
+    "disengage_ships": _order(
+        "Disengage ships",
+        _own("ships", lambda ship: ship["engaged"], "ships", many=True),
+        numbers={"hexes": "Hexes, if not 2"},
+        hexes={"to": "To"},
+    ),
+    "set_depth": _order(
+        "Dive or surface",
+        _own("ship", lambda ship: ship["submarine"], "ships"),
+        options={"submerged": {"yes": True, "no": False}},
+    ),
+    "lay_mines": _order(
+        "Lay mines", _own("ship", lambda ship: ship["mines"], "ships"), numbers={"levels": "Levels, if not 1"}
+    ),
+    "embark": _order("Embark", _own("unit"), _own("ship", lambda ship: ship["transport"], "ships")),
 }

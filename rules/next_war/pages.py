@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from rules.bots import Json
-from rules.next_war.desk import DESK, Pick
+from rules.next_war.desk import COMBATS, ORDERS, Pick, Tab
 from rules.next_war.scenario import River, Side, Terrain
 from rules.next_war.state import PHASE_NAMES, SIDES, enemy_of
 from rules.ruleset import Measures, Pages
@@ -21,10 +21,8 @@ def present(state: Json) -> Json:
         "phase": PHASE_NAMES[game["phase"]],
         "now": {"turn": game["turn"], "phase": game["phase"]},
         "first_tab": "fight_in_the_air" if game["phase"] == "air" else "attack",
-        "desk": [
-            {**tab._asdict(), "action": action, "picks": [_filled(game, side, pick) for pick in tab.picks]}
-            for action, tab in DESK.items()
-        ],
+        "combats": lambda: _tabs(game, side, COMBATS),
+        "orders": lambda: _tabs(game, side, ORDERS),
         "terrains": get_args(Terrain),
         "rivers": get_args(River),
         "new_cadres": [
@@ -42,6 +40,18 @@ def present(state: Json) -> Json:
     }
 
 
+def _tabs(game: Json, side: Side, tabs: dict[str, Tab]) -> list[Json]:
+    return [
+        {
+            **tab._asdict(),
+            "action": action,
+            "picks": [_filled(game, side, pick) for pick in tab.picks if not pick.extra],
+            "extras": [_filled(game, side, pick) for pick in tab.picks if pick.extra],
+        }
+        for action, tab in tabs.items()
+    ]
+
+
 def _filled(game: Json, side: Side, pick: Pick) -> Json:
     pieces = [
         {"key": key, "name": piece["name"], "face": _face(pick.force, piece)}
@@ -52,7 +62,6 @@ def _filled(game: Json, side: Side, pick: Pick) -> Json:
         "field": pick.field,
         "legend": pick.legend,
         "many": pick.many,
-        "extra": pick.extra,
         "pieces": pieces,
     }
 

@@ -29,6 +29,11 @@ def test_from_the_odds_to_the_roll_and_its_losses(browsers, live):
     expect(nato.locator("#board li", has_text="German Mechanized")).to_contain_text("2/4")
     expect(pact.get_by_role("button", name="Roll", exact=True)).to_be_disabled()
 
+    pact.get_by_label("Other orders").select_option("Break a division down")
+    pact.locator("#break_down-unit-guards-rifles").check()
+    tap(pact, "Send")
+    expect(nato.locator("#board li", has_text="3D2")).to_have_count(2)
+
     tap(pact, "Errata register")
     pact.get_by_label("Case, hex or word").fill("C1325")
     expect(pact.locator("#errata")).to_contain_text("Cite NWE-51")

@@ -28,32 +28,31 @@ function compose(form) {
   form.dataset.json = JSON.stringify(data);
 }
 
-/** @param {HTMLFormElement} form */
-function showOdds(form) {
+/** @param {HTMLFormElement} form @param {string} oddsUrl */
+function showForm(form, oddsUrl) {
   compose(form);
-  const [old, data] = [one(".odds", form), read(form)];
-  if (!old || !data) return;
-  const filled = (/** @type {string} */ field) => field in data;
-  const complete = (form.dataset.needs ?? "").split(" ").every((either) => either.split("|").some(filled));
-  const ready = complete && form.checkValidity();
+  const [odds, data] = [one(".odds", form), read(form) ?? {}];
+  const needs = (form.dataset.needs ?? "").split(" ");
+  const complete = needs.every((either) => either.split("|").some((field) => field in data));
   one(".commit button", form)?.toggleAttribute("disabled", !complete);
-  if (ready) return draw(old, one("#desk")?.dataset.odds ?? "", { action: form.dataset.action, data });
+  if (!odds) return;
+  if (complete && form.checkValidity()) return draw(odds, oddsUrl, { action: form.dataset.action, data });
   // A new element, so that an answer still on its way has nowhere to land.
-  old.replaceWith(old.cloneNode());
-  one(".odds", form)?.append(
-    make("p", { className: "soft" }, "Fill this in to see the odds. Nothing is rolled yet."),
-  );
+  odds.replaceWith(odds.cloneNode());
+  one(".odds", form)?.append(make("p", { className: "soft" }, "Fill this in to see the odds."));
 }
 
 function showDesk() {
-  const tab = /** @type {HTMLInputElement | undefined} */ (one("[name=tab]:checked"));
-  for (const form of /** @type {HTMLFormElement[]} */ (all("#desk form"))) {
-    form.hidden = form.dataset.action !== tab?.value;
-    if (!form.hidden) showOdds(form);
+  for (const desk of all(".desk")) {
+    const tab = one("[data-tab]:checked", desk)?.getAttribute("value");
+    for (const form of /** @type {HTMLFormElement[]} */ (all("form", desk))) {
+      form.hidden = form.dataset.action !== tab;
+      if (!form.hidden) showForm(form, desk.dataset.odds ?? "");
+    }
   }
 }
 
-on("input", "#desk [data-field]", (counter) => {
+on("input", ".desk [data-field]", (counter) => {
   if (!("many" in counter.dataset)) {
     for (const rival of counters(counter.form))
       if (rival.dataset.field === counter.dataset.field) chosen.delete(rival.id);
@@ -61,14 +60,18 @@ on("input", "#desk [data-field]", (counter) => {
   if (counter.checked) chosen.add(counter.id);
   else chosen.delete(counter.id);
 });
-on("input", "#desk :is(input, select):not([name=dice])", showDesk);
-// A refused order keeps its counters, to be put right. One that was rolled must not be sent again by a slip.
-let sent = /** @type {string[]} */ ([]);
-on("submit", "#desk form", (form) => {
-  sent = counters(form).map((counter) => counter.id);
+on("input", ".desk :is(input, select):not([name=dice])", showDesk);
+
+/** A refused order stays as it was, to be put right. An accepted one must not carry over into the next.
+ * @type {HTMLFormElement | undefined} */
+let sent;
+on("submit", ".desk form", (form) => {
+  sent = form;
 });
 document.addEventListener("accepted", () => {
-  for (const id of sent.splice(0)) chosen.delete(id);
+  for (const counter of sent ? counters(sent) : []) chosen.delete(counter.id);
+  sent?.reset();
+  sent = undefined;
   showDesk();
 });
 document.addEventListener("refreshed", showDesk);
