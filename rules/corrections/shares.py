@@ -8,7 +8,7 @@ from rules.codec import parts_of
 from rules.corrections.history import Version
 from rules.corrections.replacements import HistoryCorrected, Replacement, SecretResealed
 from rules.corrections.rework import Change, Rework
-from rules.dice import rerolled
+from rules.dice import rerolled, stem_of
 from rules.differences import Difference, differences
 from rules.records import Record
 from rules.seats import EVERYONE, SYSTEM, UMPIRES, Audience, Role, Seat, only
@@ -112,11 +112,12 @@ def _replacement(change: Change, audience: Audience) -> Replacement:
 
 
 def _free_labels(rework: Rework, changed: list[Change], audience: Audience) -> Iterator[str]:
+    """Those of a voided action, and of any roll that a corrected one no longer calls for."""
     for change in changed:
-        for event in () if change.new.events else _part(change.played.now, audience).values():
-            yield from (
-                map(rerolled, event.labels) if change.played.id in rework.orders.reroll else event.labels
-            )
+        in_use = {stem_of(label) for event in change.new.events for label in event.labels}
+        for event in _part(change.played.now, audience).values():
+            freed = (label for label in event.labels if stem_of(label) not in in_use)
+            yield from map(rerolled, freed) if change.played.id in rework.orders.reroll else freed
 
 
 def _subjects(change: Change, audience: Audience) -> Iterator[str]:
