@@ -31,7 +31,8 @@ class RolledBlind(Event[State]):
 
     def describe(self, state: State) -> str:
         seen = self.approach
-        column = ", ".join([f"at {seen.value}", *map(str, seen.shifts), f"read at {seen.column}"])
+        read_at = [f"read at {seen.column}"] if seen.column != seen.value else []
+        column = ", ".join([f"at {seen.value}", *map(str, seen.shifts), *read_at])
         roll = ", ".join([f"rolled {self.roll}", *map(str, seen.modifiers)])
         whose = " (our stand-in table)" if seen.stand_in else ""
         return f"{seen.table}{whose} {column}: {roll}, and a modifier for cadre that is still hidden."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.next_war.scenario import ListedShip, ListedUnit, NextWarScenario
+from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, NextWarScenario
 from rules.next_war.state import SIDES, Ship, Site, Squadron, State, Unit
 from rules.seats import Role, Seat
 
@@ -11,9 +11,9 @@ def initial(scenario: NextWarScenario) -> State:
     return State(
         settings=scenario.settings,
         base_game=scenario.base_game,
-        units={unit.id: _muster(unit) for unit in scenario.units},
-        squadrons={each.id: Squadron(**each.model_dump(exclude={"id"})) for each in scenario.squadrons},
-        ships={ship.id: _launch(ship) for ship in scenario.ships},
+        units={unit.id: muster(unit) for unit in scenario.units},
+        squadrons={each.id: scramble(each) for each in scenario.squadrons},
+        ships={ship.id: launch(ship) for ship in scenario.ships},
         sites={site.id: Site(**site.model_dump(exclude={"id"})) for site in scenario.sites},
         mines=dict(scenario.mines),
         replacements={unit.nation: 0 for unit in scenario.units},
@@ -40,11 +40,15 @@ def check(state: State) -> Iterator[str]:
             yield f"'{nation}' would have spent replacements that it never had."
 
 
-def _muster(unit: ListedUnit) -> Unit:
+def muster(unit: ListedUnit) -> Unit:
     return Unit(**unit.model_dump(exclude={"id"}), full_ammo=unit.ammo, full_flak_ammo=unit.flak_ammo)
 
 
-def _launch(ship: ListedShip) -> Ship:
+def scramble(squadron: ListedSquadron) -> Squadron:
+    return Squadron(**squadron.model_dump(exclude={"id"}))
+
+
+def launch(ship: ListedShip) -> Ship:
     return Ship(
         **ship.model_dump(exclude={"id", "defence", "ew"}),
         printed_defence=ship.defence,

@@ -27,6 +27,7 @@ def test_from_the_odds_to_the_roll_and_its_losses(browsers, live):
     pact.locator("[name=dice]:visible").fill("1 1")
     tap(pact, "Roll")
     expect(nato.locator("#board li", has_text="German Mechanized")).to_contain_text("2/4")
+    expect(pact.locator(".result")).to_contain_text("German Mechanized Division loses 2 steps.")
     expect(pact.get_by_role("button", name="Roll", exact=True)).to_be_disabled()
 
     pact.get_by_label("Other orders").select_option("Break a division down")

@@ -101,3 +101,26 @@ def test_a_scenario_reports_all_its_faults():
     with pytest.raises(Malformed) as caught:
         War(pieces={GUNS: {"cadre": 7}, TANKS: {"id": RIFLES}, "f-4": {"airfield": "east-field"}})
     assert [fault.field.rpartition(".")[2] for fault in caught.value.faults] == ["id", "cadre", "airfield"]
+
+
+def test_a_reinforcement_joins_its_own_side_and_fights():
+    war = War()
+    unit = {"id": "hungarians", "name": "Hungarians", "side": "pact", "nation": "hungarian"}
+    unit |= {"kind": "division", "counter": "10C12", "hex": "C2600"}
+    assert war.refused("reinforce", by="nato-staff", unit=unit)[0] == "forbidden"
+    assert war.refused("reinforce", unit=unit | {"id": RIFLES})[0] == "name_taken"
+    war.order("reinforce", by="pact-staff", unit=unit)
+    assert war.odds("attack", attackers=["hungarians"], defenders=[GERMANS])["column"] == "1.25:1"
+    war.order("reinforce", squadron={"id": "harriers", "name": "Harriers", "side": "nato", "air": 2})
+    assert war.left("harriers") == [2]
+
+
+def test_a_site_is_captured_only_by_a_unit_in_its_hex_and_with_no_defender():
+    """NW-19"""
+    war = War()
+    assert war.refused("capture_site", site="west-port", unit=TANKS) == ("not_stacked", "NW-19")
+    war.order("report_unit", unit=TANKS, hex="C2204")
+    assert war.refused("capture_site", site="coast-field", unit=TANKS) == ("hex_occupied", "NW-12")
+    war.order("report_unit", unit=TANKS, hex="N3020")
+    war.order("capture_site", site="west-port", unit=TANKS)
+    assert [war.piece("west-port")[each] for each in ("side", "damaged")] == ["pact", True]

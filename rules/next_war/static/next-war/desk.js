@@ -68,7 +68,15 @@ let sent;
 on("submit", ".desk form", (form) => {
   sent = form;
 });
-document.addEventListener("accepted", () => {
+document.addEventListener("accepted", (accepted) => {
+  const result = sent?.parentElement && one(".result", sent.parentElement);
+  if (result) {
+    /** @type {{text?: string}[]} */
+    const events = /** @type {CustomEvent} */ (accepted).detail.events;
+    result.replaceChildren(...events.flatMap(({ text }) => (text ? make("p", {}, text) : [])));
+    result.hidden = false;
+    result.scrollIntoView({ block: "center" });
+  }
   for (const counter of sent ? counters(sent) : []) chosen.delete(counter.id);
   sent?.reset();
   sent = undefined;
