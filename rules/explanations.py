@@ -88,7 +88,7 @@ class Inquiry:
                 Step(seq=each.event.seq, before=each.before.value, after=each.after.value) for each in steps
             ],
             events=events,
-            rules=[rule for rule in self.log.ruleset.rules if rule.id in cited],
+            rules=[rule for rule in self.log.ruleset.citable if rule.id in cited],
         )
 
     def _watch(

@@ -208,6 +208,7 @@ class Ruleset(Generic[G]):
     check: Callable[[G], Iterable[str]]  # The invariants that are broken.
     bots: Callable[[Hall, Random], None]
     instruct: Callable[[Difference], str] = Difference.plainly  # What to do on the table, or nothing.
+    errata: Sequence[Rule] = ()  # Entries that no event applies, but a dispute or a ruling can cite.
     roster: RosterReader | None = None
     pages: Pages = field(default_factory=Pages)
 
@@ -215,6 +216,10 @@ class Ruleset(Generic[G]):
     def package(self) -> str:
         """Its `templates/NAME` and `static/NAME` folders are found here."""
         return self.state_type.__module__.rpartition(".")[0]
+
+    @property
+    def citable(self) -> list[Rule]:
+        return [*self.rules, *self.errata]
 
     @cached_property
     def questions(self) -> dict[str, type[Question[G]]]:

@@ -14,7 +14,7 @@ MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL
 
 
 def refreshed(page: str, ruleset: Ruleset[Any]) -> str:
-    tables = {"rules": _rules, "settings": _settings, "actions": _actions}
+    tables = {"rules": _rules, "errata": _errata, "settings": _settings, "actions": _actions}
     return MARKED.sub(lambda found: found[1] + _table(tables[found[2]](ruleset)) + found[3], page)
 
 
@@ -23,6 +23,11 @@ def _rules(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
     for rule in ruleset.rules:
         other = "" if rule.source == ruleset.rules[0].source else f" ({rule.source})"
         yield rule.id, rule.text + other, rule.ours or ""
+
+
+def _errata(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
+    yield "ID", "The entry"
+    yield from ((entry.id, entry.text) for entry in ruleset.errata)
 
 
 def _settings(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:

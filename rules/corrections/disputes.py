@@ -129,4 +129,4 @@ def open_dispute(moment: Moment, seat: Seat, dispute: str) -> OpenDispute:
 
 def require_rules(moment: Moment, cited: Iterable[str]) -> None:
     for rule in cited:
-        look_up("rule", rule, {each.id: each for each in moment.log.ruleset.rules})
+        look_up("rule", rule, {each.id: each for each in moment.log.ruleset.citable})
