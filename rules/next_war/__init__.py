@@ -37,7 +37,8 @@ _RULES = read_rules(files(__package__).joinpath("rules.toml").read_text(encoding
 RULESET = Ruleset(
     name="next-war",
     title="The Next War",
-    rules=[*_RULES, *(entry.as_rule(_RULES[0].source) for entry in errata.REGISTER)],
+    rules=_RULES,
+    errata=[entry.as_rule(_RULES[0].source) for entry in errata.REGISTER],
     topics=(
         turns,
         land_combat,

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rules.dice import Dice
-from rules.next_war.combat import Combat, Forecast, effect, prospect
+from rules.next_war.combat import TABLE_RULES, Combat, Forecast, effect, prospect
 from rules.next_war.losses import squadron_losses
 from rules.next_war.orders import Fields, Group, flying, living, names, require_side, side_of
 from rules.next_war.scenario import Side
@@ -30,7 +30,7 @@ class AirGroup(Frozen):
 
 class AirCombatFought(Event[State]):
     tag = "air_combat_fought"
-    rules = ("NW-6", "NW-7")
+    rules = ("NW-6", "NW-7", *TABLE_RULES)
     groups: tuple[AirGroup, AirGroup]
     tie_die: int | None
     aborts: Side

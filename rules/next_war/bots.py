@@ -66,6 +66,8 @@ class War:
     def phase(self, side: str, enemy: str) -> None:
         for action, chance in HABITS.items():
             self.maybe(side, action, chance)
+        if (side, self.game["turn"]) == ("pact", TURNS):
+            self.run_dry()
         for _ in range(2):
             self.attack(side)
         for action, chance in REPLIES.items():
@@ -109,8 +111,18 @@ class War:
             (erratum,) = self.hall.ask("nato-staff", "errata", {"search": "C0129"})["entries"]
             complaint = {"action": cut, "complaint": "We missed the road in C0129"}
             dispute = self.hall.act("nato-staff", "raise_dispute", complaint)
-            ruling = {"reason": "That road leaves the map", "rules": [erratum["id"]], "void": [cut]}
+            ruling = {
+                "reason": f"That road leaves the map ({erratum['id']})",
+                "rules": ["NW-24"],
+                "void": [cut],
+            }
             self.hall.act("umpire", "issue_ruling", {**ruling, "dispute": dispute})
+
+    def run_dry(self) -> None:
+        """The Pact's spearheads turn out to have no ammo left, and attack all the same."""
+        spearheads = [choice["attackers"][0] for choice in choices(self.hall, "pact-staff", "attack")]
+        empty = [{"type": "set_ammo", "data": {"unit": key, "ammo": 0}} for key in spearheads]
+        self.hall.act("umpire", "issue_ruling", {"reason": "The ammo was miscounted", "adjust": empty})
 
     def order(self, side: str, action: str, **fields: object) -> None:
         self.hall.act(

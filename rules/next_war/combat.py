@@ -12,6 +12,8 @@ from rules.seats import Seat
 from rules.tables import Odds, Reading, Table, Working
 from rules.values import Frozen
 
+TABLE_RULES = ("NW-1", "NW-2", "NW-3")  # How a continuous table is read.
+
 
 class Outcome(Frozen):
     what: str

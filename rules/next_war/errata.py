@@ -1,4 +1,4 @@
-"""The errata register (NW-24). Each entry is also a rule, so that a dispute or a ruling can cite it."""
+"""The errata register (NW-24). A dispute or a ruling can cite any entry."""
 
 import re
 import tomllib

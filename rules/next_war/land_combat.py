@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.next_war.battles import Battle, BattleEvent, Drms, condition, ground
-from rules.next_war.combat import Combat, Forecast, effect
+from rules.next_war.combat import TABLE_RULES, Combat, Forecast, effect
 from rules.next_war.formations import UnitReported
 from rules.next_war.losses import shared_out, squadron_losses, unit_losses
 from rules.next_war.orders import (
@@ -58,12 +58,13 @@ class Attacked(BattleEvent):
         return f"Attack by {listed(who)} on {whom}{dry}: {self.outcome()}"
 
     def cites(self) -> tuple[str, ...]:
-        return ("NW-4", "NW-12", *["NW-15"] * bool(self.without_ammo), *["NW-23"] * bool(self.helicopters))
+        special = {"NW-15": self.without_ammo, "NW-23": self.helicopters}
+        return ("NW-4", "NW-12", *(rule for rule, applies in special.items() if applies), *TABLE_RULES)
 
 
 class DisengagementFought(BattleEvent):
     tag = "disengagement_fought"
-    rules = ("NW-13", "NW-4")
+    rules = ("NW-13", "NW-4", *TABLE_RULES)
     held: bool
 
     def describe(self, state: State) -> str:
