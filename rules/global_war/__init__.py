@@ -1,0 +1,82 @@
+"""Global War (SPI, 1975), as corrected by John Fernades in Fire & Movement 4."""
+
+from importlib.resources import files
+
+from rules.global_war import (
+    adjustments,
+    bots,
+    fleets,
+    instructions,
+    invariants,
+    land_aftermath,
+    land_attacks,
+    maintenance,
+    movement,
+    naval_combat,
+    naval_events,
+    neutrality,
+    opening,
+    pages,
+    production,
+    regrouping,
+    reports,
+    sequence,
+    spotting,
+    stand_fast,
+    war_entry,
+)
+from rules.global_war.scenario import WarScenario
+from rules.global_war.state import State
+from rules.global_war.view import WarView, view
+from rules.ruleset import Ruleset, read_rules
+from rules.tables import replacing
+
+# Secret seals come last, so that they never hide a public step from a ruling that makes it due.
+DUE = (
+    neutrality.due,
+    war_entry.due,
+    stand_fast.due,
+    land_aftermath.due,
+    naval_combat.due,
+    maintenance.due,
+    sequence.due,
+    spotting.due,
+)
+
+RULESET = Ruleset(
+    name="global-war",
+    title="Global War",
+    rules=read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8")),
+    topics=(
+        sequence,
+        maintenance,
+        fleets,
+        regrouping,
+        spotting,
+        naval_combat,
+        naval_events,
+        movement,
+        land_attacks,
+        stand_fast,
+        land_aftermath,
+        neutrality,
+        war_entry,
+        production,
+        reports,
+        replacing,
+        adjustments,
+    ),
+    scenario_type=WarScenario,
+    state_type=State,
+    view_type=WarView,
+    sample=WarScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    initial=opening.initial,
+    seats=opening.seats,
+    view=view,
+    ticks=lambda hour: (),
+    due=lambda state: (action for due in DUE for action in due(state)),
+    check=invariants.check,
+    bots=bots.play,
+    instruct=instructions.instruct,
+    pages=pages.PAGES,
+)

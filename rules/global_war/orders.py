@@ -1,0 +1,172 @@
+"""What most actions share: the turn that they are meant for, and whose they are."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import ClassVar, Self
+
+from rules.dice import Dice
+from rules.global_war.forces import Force, minus
+from rules.global_war.scenario import USA, Side
+from rules.global_war.state import SIDES, Fleet, Hex, Nation, Phase, State
+from rules.prose import listed
+from rules.refusals import Forbidden, Refused, look_up
+from rules.ruleset import Action, Event, Events
+from rules.seats import EVERYONE, Audience, Role, Seat, only
+from rules.values import Turn
+
+MOST_OFFERS = 60  # Each is tried at every read of the state, and a large map has thousands.
+PHASE_NAMES = {"land": "land movement", "combat": "land combat"}
+SEASONS = ("winter", "spring", "summer", "autumn")
+
+
+def season_of(turn: int) -> str:
+    """Turn 1 is autumn 1939."""
+    years, season = divmod(turn + 2, 4)
+    return f"{SEASONS[season]} {1939 + years}"
+
+
+def phase_name(side: Side, phase: Phase) -> str:
+    if phase in ("maintenance", "over"):
+        return "maintenance" if phase == "maintenance" else "the end of the war"
+    return f"the {'Axis' if side == 'axis' else 'Allied'} {PHASE_NAMES.get(phase, phase)} phase"
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def this_turn(state: State) -> str:
+    """The `when` of a roll's label."""
+    return f"turn-{state.turn}"
+
+
+def require_side(seat: Seat, side: Side, rule: str | None = None) -> None:
+    if not seat.speaks_for(side):
+        raise Forbidden(f"This is for {SIDES[side]} to do.", rule)
+
+
+def require_phase(state: State, side: Side, *phases: Phase) -> None:
+    if state.phase not in phases or (state.side != side and state.phase != "maintenance"):
+        wanted = listed((phase_name(side, phase) for phase in phases), "or")
+        raise Refused(
+            "wrong_phase", "GW-1", f"This is for {wanted}, and it is {phase_name(state.side, state.phase)}."
+        )
+
+
+def own_nation(state: State, seat: Seat, key: str) -> Nation:
+    nation = look_up("nation", key, state.nations)
+    require_side(seat, nation.side)
+    return nation
+
+
+def own_fleet(state: State, seat: Seat, key: str) -> Fleet:
+    fleet = look_up("fleet", key, state.fleets)
+    require_side(seat, state.side_of(key))
+    return fleet
+
+
+def find_hex(state: State, key: str) -> Hex:
+    return state.hex(key) if state.open_map else look_up("hex", key, state.hexes)
+
+
+def require_land(state: State, key: str) -> None:
+    if (place := find_hex(state, key)).terrain == "sea":
+        raise Refused("wrong_terrain", None, f"{place.name} is at sea.")
+
+
+def require_water(state: State, key: str) -> None:
+    if (place := find_hex(state, key)).terrain == "land":
+        raise Refused("wrong_terrain", None, f"{place.name} is neither at sea nor a port.")
+
+
+def require_present(state: State, wanted: Force, there: Force, rule: str | None = None) -> None:
+    for nation in wanted:
+        look_up("nation", nation, state.nations)
+    if missing := minus(wanted, there):
+        raise Refused(
+            "no_such_units", rule, f"That is {state.spell(missing)} more than there is to choose from."
+        )
+
+
+def require_some(force: Force) -> None:
+    if not force:
+        raise Refused("no_units", None, "Name at least one strength point.")
+
+
+def require_able(state: State, key: str, side: Side, force: Force) -> None:
+    """The points are in the hex, and fit to move or attack."""
+    place, stack = find_hex(state, key), state.stack(key)
+    require_some(force)
+    require_present(state, force, {nation: stack.units.get(nation, {}) for nation in state.nations_of(side)})
+    if idle := minus(force, stack.maintained):
+        raise Refused("unmaintained", "GW-3", f"In {place.name}, {state.spell(idle)} went unmaintained.")
+    for nation in force:
+        require_active(state, nation, key)
+    if place.cut_off:
+        raise Refused("unsupplied", "GW-13", f"{place.name} has no supply by sea.")
+
+
+def require_active(state: State, nation: str, key: str) -> None:
+    if state.inactive(nation, key):
+        raise Refused(
+            "inactive", "GW-15", "US units in the Pacific are inactive until there is war with Japan."
+        )
+
+
+def may_attack(state: State, nation: str, targets: Iterable[str]) -> bool:
+    own = state.nations[nation]
+    return own.war != "peace" and (nation != USA or not own.enemies.isdisjoint(targets))
+
+
+def entry_rule(nation: str) -> str:
+    return "GW-15" if nation == USA else "GW-14"
+
+
+def require_war(state: State, nation: str, targets: Iterable[str]) -> None:
+    if not may_attack(state, nation, targets):
+        raise Refused(
+            "not_at_war", entry_rule(nation), f"{state.nations[nation].name} is not at war with them."
+        )
+
+
+def fleet_secrets(state: State, side: Side) -> Audience:
+    return only(side) if state.settings.spotting else EVERYONE
+
+
+class TurnOrder(Action[State]):
+    roles: ClassVar[tuple[Role, ...]] = (Role.STAFF,)
+    turn: Turn
+
+    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
+        if self.turn != state.turn:
+            raise Refused("wrong_turn", "GW-1", f"turn: it is turn {state.turn}, not turn {self.turn}.")
+        return self.carry_out(state, seat, dice)
+
+    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
+        for side in SIDES:
+            if seat.speaks_for(side):
+                yield from islice(cls.options(state, side), MOST_OFFERS)
+
+    @classmethod
+    def options(cls, state: State, side: Side) -> Iterable[Self]:
+        return ()
+
+
+class NationEvent(Event[State]):
+    nation: str
+
+    def subjects(self) -> tuple[str, ...]:
+        return (f"nations.{self.nation}",)
+
+
+class FleetSecret(Event[State]):
+    """It tells what is in a fleet, so under the spotting option only its side sees it."""
+
+    seen_by: Audience
+
+    def audience(self) -> Audience:
+        return self.seen_by

@@ -1,0 +1,113 @@
+"""The sequence of play: maintenance, then each side's phases, the Axis first (GW-1)."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from rules.dice import Dice
+from rules.global_war.exchanges import require_no_exchange
+from rules.global_war.fleets import stranded
+from rules.global_war.movement import overstacked
+from rules.global_war.orders import TurnOrder, phase_name, require_phase, require_side, season_of, sentence
+from rules.global_war.production import produce
+from rules.global_war.scenario import Side
+from rules.global_war.state import Phase, State
+from rules.prose import listed
+from rules.refusals import Refused
+from rules.ruleset import Event, Events
+from rules.seats import Seat
+
+PLAYER_PHASES: tuple[Phase, ...] = ("naval", "air", "land", "combat", "production")
+
+
+class PhaseBegan(Event[State]):
+    tag = "phase_began"
+    rules = ("GW-1",)
+    turn: int
+    side: Side
+    phase: Phase
+
+    def evolve(self, state: State) -> None:
+        state.turn, state.side, state.phase = self.turn, self.side, self.phase
+        state.battles, state.engagements, state.attacks_closed = {}, {}, False
+        for nation in state.nations.values():
+            nation.unspent = 0
+        for fleet in state.fleets.values():
+            fleet.shown, fleet.movement_spent, fleet.withdrawn = None, 0, False
+            fleet.searched_for, fleet.attacked = set(), set()
+
+    def subjects(self) -> tuple[str, ...]:
+        return ("turn", "side", "phase")
+
+    def describe(self, state: State) -> str:
+        return sentence(f"{season_of(self.turn)}: {phase_name(self.side, self.phase)}")
+
+
+class TurnEnded(Event[State]):
+    tag = "turn_ended"
+    rules = ("GW-1",)
+    turn: int
+
+    def evolve(self, state: State) -> None:
+        for nation in state.nations.values():
+            nation.capacity, nation.upkeep_paid = nation.produced, None
+        for stack in (*state.stacks.values(), *state.fleets.values()):
+            stack.idle = {}
+
+    def describe(self, state: State) -> str:
+        return f"Turn {self.turn} ends."
+
+
+class EndPhase(TurnOrder):
+    """End the side's phase. Production that is unspent lapses."""
+
+    tag = "end_phase"
+    side: Side
+    phase: Phase
+
+    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
+        require_side(seat, self.side, "GW-1")
+        require_phase(state, self.side, self.phase)
+        self._require_finished(state)
+        if self.phase != "production":
+            following = PLAYER_PHASES[PLAYER_PHASES.index(self.phase) + 1]
+            yield PhaseBegan(turn=self.turn, side=self.side, phase=following)
+            if following == "production":
+                yield produce(state, self.side)
+        elif self.side == "axis":
+            yield PhaseBegan(turn=self.turn, side="allies", phase="naval")
+        else:
+            yield TurnEnded(turn=self.turn)
+            if self.turn < state.last_turn:
+                yield PhaseBegan(turn=self.turn + 1, side="axis", phase="maintenance")
+            else:
+                yield PhaseBegan(turn=self.turn, side="allies", phase="over")
+
+    def _require_finished(self, state: State) -> None:
+        if self.phase not in PLAYER_PHASES:
+            raise Refused("wrong_phase", "GW-1", f"phase: a side can end only {listed(PLAYER_PHASES, 'or')}.")
+        require_no_exchange(state)
+        if fights := [state.hex(key).name for key, each in state.battles.items() if each.step != "done"]:
+            raise Refused("exchange_unfinished", "GW-5", f"There is still fighting at {listed(fights)}.")
+        if crowded := [state.hex(key).name for key in overstacked(state)]:
+            raise Refused("overstacked", "GW-4", f"First remove the excess points from {listed(crowded)}.")
+        if at_sea := stranded(state):
+            raise Refused(
+                "still_at_sea", "GW-9", f"With no US unit in the hex, {listed(at_sea)} must make port."
+            )
+
+    @classmethod
+    def options(cls, state: State, side: Side) -> Iterator[Self]:
+        yield cls(turn=state.turn, side=side, phase=state.phase)
+
+
+class OpenTurn(TurnOrder):
+    tag = "open_turn"
+    system = True
+
+    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
+        yield PhaseBegan(turn=self.turn, side="axis", phase="naval")
+
+
+def due(state: State) -> Iterator[OpenTurn]:
+    if state.phase == "maintenance" and all(each.upkeep_paid is not None for each in state.nations.values()):
+        yield OpenTurn(turn=state.turn)
