@@ -51,10 +51,7 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     components = schemas["$defs"]
     for base, models in unions.items():
         choices = [references[model, "validation"] for model in models]
-        # openapi-python-client fails on a union of one.
-        components[base.__name__] = {
-            "anyOf": choices * 2 if len(choices) == 1 else choices or [{"type": "object"}]
-        }
+        components[base.__name__] = {"anyOf": choices}
     components["ErrorCode"] = {
         "description": "Stable, for programs. Later releases and other rulesets may add codes.",
         "anyOf": [{"title": "KnownErrorCode", "type": "string", "enum": error_codes()}, {"type": "string"}],
