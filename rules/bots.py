@@ -1,6 +1,7 @@
 """What a ruleset's bots play against: the public API, seen from every seat."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any, Protocol
 
 Json = Mapping[str, Any]
@@ -15,6 +16,22 @@ class Hall(Protocol):
 
     def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> str:
         """Send an action that must be accepted, and return its ID."""
+
+
+class Players:
+    """A base for bots that keep something in mind between moves."""
+
+    def __init__(self, hall: Hall, random: Random) -> None:
+        self.hall, self.random = hall, random
+
+    @property
+    def game(self) -> Json:
+        return game_of(self.hall)
+
+
+def game_of(hall: Hall, seat: str = "hall") -> Json:
+    game: Json = hall.state(seat)["game"]
+    return game
 
 
 def choices(hall: Hall, seat: str, action: str, **wanted: object) -> list[Json]:

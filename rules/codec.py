@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, Field, TypeAdapter, create_model
 from pydantic_core import to_json
 
+from rules import house_rules
 from rules.bots import Json
 from rules.campaign import CampaignState
 from rules.chain import Entry, digest_of
@@ -23,6 +24,7 @@ ENGINE_TOPICS = (
     "rules.clock",
     "rules.lifecycle",
     "rules.seating",
+    "rules.house_rules",
     "rules.corrections.disputes",
     "rules.corrections.rulings",
     "rules.corrections.take_back",
@@ -34,7 +36,11 @@ class Codec:
     def __init__(self, ruleset: Ruleset[Any]) -> None:
         self._ruleset = ruleset
         topics = [*map(import_module, ENGINE_TOPICS), *ruleset.topics]
-        self.actions: dict[str, type[Action[Any]]] = {each.tag: each for each in defined_in(topics, Action)}
+        actions = [
+            *defined_in(topics, Action),
+            house_rules.action_for(ruleset.settings_type, ruleset.package),
+        ]
+        self.actions: dict[str, type[Action[Any]]] = {each.tag: each for each in actions}
         self.events: list[type[Event[Any]]] = defined_in(topics, Event)
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules.bots import Json
-from rules.prose import listed
+from rules.prose import listed, sentence
 
 
 class Difference(NamedTuple):
@@ -27,7 +27,7 @@ class Difference(NamedTuple):
             what += " is removed" if self.after is None else " is added"
         else:
             what += f" is {_spelt(self.after)}, not {_spelt(self.before)}"
-        return f"{what[0].upper()}{what[1:]}."
+        return sentence(what)
 
 
 def differences(before: Json, after: Json) -> Iterator[Difference]:

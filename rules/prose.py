@@ -26,3 +26,7 @@ def in_words(number: int, noun: str) -> str:
         if 0 <= number < 10
         else counted(number, noun)
     )
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from importlib.resources import files
 from random import Random
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
@@ -27,6 +28,8 @@ LONGEST_CASCADE = 1000
 
 class Settings(Strict):
     """House rules of every campaign. A ruleset adds its own."""
+
+    fixed: ClassVar[Mapping[str, str]] = {}  # Those that cannot be changed in play, each with its rule.
 
     entered_dice: Literal["anyone", "umpires", "nobody"] = Field(
         "anyone", description="Who may enter real dice in place of the server's."
@@ -155,9 +158,14 @@ class Rule(Frozen):
     ours: str | None = Field(None, description="Our own reading, where the source is silent.")
 
 
-def read_rules(toml: str) -> list[Rule]:
-    """A rule sheet: one `source`, then a table with `text` and perhaps `ours` for each rule ID."""
-    sheet = tomllib.loads(toml)
+def read_sample(package: str, scenario: type[Scenario]) -> Scenario:
+    """A package's `sample.json`."""
+    return scenario.model_validate_json(files(package).joinpath("sample.json").read_bytes())
+
+
+def read_rules(package: str) -> list[Rule]:
+    """A package's `rules.toml`: one `source`, then `text` and perhaps `ours` for each rule ID."""
+    sheet = tomllib.loads(files(package).joinpath("rules.toml").read_text(encoding="utf-8"))
     source = sheet.pop("source")
     return [Rule.model_validate({"id": rule, "source": source, **parts}) for rule, parts in sheet.items()]
 
@@ -203,10 +211,10 @@ class Ruleset(Generic[G]):
     initial: Callable[[Any], G]
     seats: Callable[[G], Iterable[Seat]]
     view: Callable[[G, Seat], GameView]
-    ticks: Callable[[int], Iterable[Action[G]]]  # What the bell fires, given the hour that it ends.
-    due: Callable[[G], Iterable[Action[G]]]  # System actions that should happen now.
     check: Callable[[G], Iterable[str]]  # The invariants that are broken.
     bots: Callable[[Hall, Random], None]
+    ticks: Callable[[int], Iterable[Action[G]]] = lambda hour: ()  # What the bell fires as that hour ends.
+    due: Callable[[G], Iterable[Action[G]]] = lambda state: ()  # System actions that should happen now.
     instruct: Callable[[Difference], str] = Difference.plainly  # What to do on the table, or nothing.
     errata: Sequence[Rule] = ()  # Entries that no event applies, but a dispute or a ruling can cite.
     roster: RosterReader | None = None
@@ -216,6 +224,10 @@ class Ruleset(Generic[G]):
     def package(self) -> str:
         """Its `templates/NAME` and `static/NAME` folders are found here."""
         return self.state_type.__module__.rpartition(".")[0]
+
+    @cached_property
+    def settings_type(self) -> type[Settings]:
+        return type(self.initial(self.sample).settings)
 
     @property
     def citable(self) -> list[Rule]:

@@ -1,8 +1,8 @@
 """The bounded values that actions, scenarios and events are made of."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 
 class Frozen(BaseModel):
@@ -40,12 +40,3 @@ Face = Annotated[int, Field(ge=1, le=6)]
 Faces = Annotated[tuple[Face, ...], Field(max_length=100)]
 Turn = Annotated[int, Field(ge=1, le=1_000_000)]
 HourSeconds = Annotated[int, Field(ge=1, le=31_536_000)]
-
-
-def partial_of(model: type[Strict], name: str) -> type[Strict]:
-    """The same fields and bounds, with each one optional and without its default."""
-    fields: dict[str, Any] = {
-        key: (field.rebuild_annotation() | None, Field(None, description=field.description))
-        for key, field in model.model_fields.items()
-    }
-    return create_model(name, __base__=Strict, **fields)

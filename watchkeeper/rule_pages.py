@@ -32,7 +32,7 @@ def _errata(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
 
 def _settings(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
     yield "Setting", "Default, then other values", "Meaning"
-    for name, field in type(ruleset.initial(ruleset.sample).settings).model_fields.items():
+    for name, field in ruleset.settings_type.model_fields.items():
         others = [f" or `{json.dumps(v)}`" for v in get_args(field.annotation) if v != field.default]
         yield f"`{name}`", f"`{json.dumps(field.default)}`{''.join(others)}", field.description or ""
 

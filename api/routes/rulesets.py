@@ -36,6 +36,7 @@ class ActionSummary(Frozen):
 
 class RulesetDetail(RulesetSummary):
     rules: list[Rule]
+    errata: list[Rule] = Field(description="Further entries that a dispute or a ruling can cite.")
     actions: list[ActionSummary]
     adjustments: list[ActionSummary] = Field(description="What a ruling can `adjust`.")
     questions: dict[str, dict[str, JsonValue]] = Field(description="The JSON Schema of each one's `data`.")
@@ -77,6 +78,7 @@ class RulesetRoute(Endpoint):
                 name=name,
                 title=ruleset.title,
                 rules=list(ruleset.rules),
+                errata=list(ruleset.errata),
                 actions=[summary_of(action) for action in actions if action.sendable()],
                 adjustments=[summary_of(action) for action in actions if action.adjustment],
                 questions={tag: each.model_json_schema() for tag, each in ruleset.questions.items()},

@@ -1,6 +1,5 @@
 """Arctic Strike: the campaign layer of a three-table Cold War Commander convention game."""
 
-from importlib.resources import files
 from itertools import chain
 
 from rules.arctic_strike import (
@@ -13,11 +12,11 @@ from rules.arctic_strike import (
     days,
     instructions,
     invariants,
+    latecomers,
     logistics,
     losses,
     morale,
     opening,
-    organising,
     pages,
     recce,
     recovery,
@@ -30,12 +29,12 @@ from rules.arctic_strike import (
 from rules.arctic_strike.scenario import ArcticScenario
 from rules.arctic_strike.state import State
 from rules.arctic_strike.view import ArcticView, view
-from rules.ruleset import RosterReader, Ruleset, read_rules
+from rules.ruleset import RosterReader, Ruleset, read_rules, read_sample
 
 RULESET = Ruleset(
     name="arctic-strike",
     title="Arctic Strike",
-    rules=read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8")),
+    rules=read_rules(__package__),
     topics=(
         air_superiority,
         air_support,
@@ -51,13 +50,13 @@ RULESET = Ruleset(
         recce,
         days,
         recovery,
-        organising,
+        latecomers,
         adjustments,
     ),
     scenario_type=ArcticScenario,
     state_type=State,
     view_type=ArcticView,
-    sample=ArcticScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    sample=read_sample(__package__, ArcticScenario),
     initial=opening.initial,
     seats=opening.seats,
     view=view,

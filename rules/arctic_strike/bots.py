@@ -3,7 +3,8 @@
 from collections import Counter
 from random import Random
 
-from rules.bots import Hall, Json, choices
+from rules.bots import Hall, Players, choices
+from rules.seats import staff_of
 
 HOURS_A_DAY = (4, 3)
 RALLY_TRIES = 6
@@ -44,16 +45,11 @@ def play(hall: Hall, random: Random) -> None:
     Weekend(hall, random).play()
 
 
-class Weekend:
+class Weekend(Players):
     def __init__(self, hall: Hall, random: Random) -> None:
-        self.hall, self.random = hall, random
+        super().__init__(hall, random)
         self.commanders = list(self.game["battlegroups"])
-        self.staffs = [f"{side}-staff" for side in self.game["sides"]]
-
-    @property
-    def game(self) -> Json:
-        game: Json = self.hall.state("hall")["game"]
-        return game
+        self.staffs = [staff_of(side) for side in self.game["sides"]]
 
     def play(self) -> None:
         for staff in self.staffs:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rules.arctic_strike.map import Table
-from rules.arctic_strike.scenario import ArcticScenario, RosterBattlegroup, staff_of
+from rules.arctic_strike.scenario import ArcticScenario, RosterBattlegroup
 from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, TableState, Unit
-from rules.seats import Role, Seat
+from rules.seats import Role, Seat, head_table
 
 
 def initial(scenario: ArcticScenario) -> State:
@@ -37,10 +37,7 @@ def muster(group: RosterBattlegroup) -> Battlegroup:
 
 
 def seats(state: State) -> Iterator[Seat]:
-    yield Seat(name="umpire", role=Role.UMPIRE)
-    for side in state.sides:
-        yield Seat(name=staff_of(side), role=Role.STAFF, side=side)
-    yield Seat(name="hall", role=Role.SPECTATOR)
+    yield from head_table(state.sides)
     for key, group in state.battlegroups.items():
         yield Seat(name=key, role=Role.COMMANDER, side=group.side)
 

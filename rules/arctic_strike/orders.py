@@ -84,8 +84,7 @@ class StaffOrder(Action[State]):
         if side is None:
             raise Refused("side_needed", None, "side: name the side, or act on behalf of its staff.")
         name = look_up("side", side, state.sides).name
-        if not seat.speaks_for(side):
-            raise Forbidden(f"This seat cannot act for {name}.")
+        seat.require_side(side, name)
         return side
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rules.arctic_strike.scenario import staff_of
 from rules.bots import Json
 from rules.prose import counted
 from rules.ruleset import Measures, Pages
+from rules.seats import staff_of
 
 
 def present(state: Json) -> Json:

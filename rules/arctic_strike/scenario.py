@@ -11,6 +11,7 @@ from rules.arctic_strike.settings import HouseRules
 from rules.malformed import Inconsistent
 from rules.prose import listed
 from rules.ruleset import Scenario
+from rules.seats import head_table
 from rules.values import Id, Name, Strict
 
 MOST_SQUADRONS = 15  # AS-2
@@ -76,7 +77,7 @@ class RosterBattlegroup(Strict):
 
     def faults(self, sides: Collection[str], rear_of: Mapping[str, str | None]) -> Iterator[tuple[str, str]]:
         """What is wrong with it, given the sides and whose rear each table is."""
-        if self.id in ("umpire", "hall", *map(staff_of, sides)):
+        if any(seat.name == self.id for seat in head_table(sides)):
             yield "id", f"'{self.id}' is the name of another seat"
         if self.side not in sides:
             yield "side", f"'{self.side}' is not a side; the sides are {listed(sides)}"
@@ -113,7 +114,3 @@ class ArcticScenario(Scenario):
         if faults:
             raise Inconsistent(faults)
         return self
-
-
-def staff_of(side: str) -> str:
-    return f"{side}-staff"

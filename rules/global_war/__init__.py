@@ -1,7 +1,5 @@
 """Global War (SPI, 1975), as corrected by John Fernades in Fire & Movement 4."""
 
-from importlib.resources import files
-
 from rules.global_war import (
     adjustments,
     bots,
@@ -26,9 +24,10 @@ from rules.global_war import (
     war_entry,
 )
 from rules.global_war.scenario import WarScenario
-from rules.global_war.state import State
+from rules.global_war.state import SIDES, State
 from rules.global_war.view import WarView, view
-from rules.ruleset import Ruleset, read_rules
+from rules.ruleset import Ruleset, read_rules, read_sample
+from rules.seats import head_table
 from rules.tables import replacing
 
 # Secret seals come last, so that they never hide a public step from a ruling that makes it due.
@@ -46,7 +45,7 @@ DUE = (
 RULESET = Ruleset(
     name="global-war",
     title="Global War",
-    rules=read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8")),
+    rules=read_rules(__package__),
     topics=(
         sequence,
         maintenance,
@@ -69,11 +68,10 @@ RULESET = Ruleset(
     scenario_type=WarScenario,
     state_type=State,
     view_type=WarView,
-    sample=WarScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    sample=read_sample(__package__, WarScenario),
     initial=opening.initial,
-    seats=opening.seats,
+    seats=lambda state: head_table(SIDES),
     view=view,
-    ticks=lambda hour: (),
     due=lambda state: (action for due in DUE for action in due(state)),
     check=invariants.check,
     bots=bots.play,

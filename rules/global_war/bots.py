@@ -2,7 +2,8 @@
 
 from random import Random
 
-from rules.bots import Hall, Json, choices
+from rules.bots import Hall, Json, choices, game_of
+from rules.seats import staff_of
 
 TURNS = 6
 # What a side tries in each phase, in order, and how many times.
@@ -17,8 +18,8 @@ UNHURRIED = ("phase", "at_sea", "overstack", "declared")  # These can wait until
 
 
 def play(hall: Hall, random: Random) -> None:
-    while _answer(hall, random)["turn"] <= TURNS and (game := _game(hall))["phase"] != "over":
-        seat = f"{game['side']}-staff"
+    while _answer(hall, random)["turn"] <= TURNS and (game := game_of(hall))["phase"] != "over":
+        seat = staff_of(game["side"])
         for entry in choices(hall, seat, "enter_war"):
             if entry in choices(hall, seat, "enter_war"):
                 hall.act(seat, "enter_war", entry)
@@ -34,18 +35,13 @@ def play(hall: Hall, random: Random) -> None:
     hall.act("umpire", "end_campaign", {})
 
 
-def _game(hall: Hall, seat: str = "hall") -> Json:
-    game: Json = hall.state(seat)["game"]
-    return game
-
-
 def _appetite(action: str) -> float:
     return {"report_sea_supply": 0.2, "transfer_ships": 0.3}.get(action, 0.9)
 
 
 def _merit(hall: Hall, offer: Json) -> int:
     """Towards the enemy and the neutrals, and the stronger attack first."""
-    game = _game(hall)
+    game = game_of(hall)
     if "stacks" in offer:
         return sum(map(_strength, offer["stacks"].values())) - _strength(
             game["stacks"][offer["hex"]]["units"]
@@ -62,12 +58,12 @@ def _strength(force: Json) -> int:
 
 def _answer(hall: Hall, random: Random, leave: tuple[str, ...] = ("phase",)) -> Json:
     """Make every awaited choice, until only the phase itself is left to play."""
-    while waits := [wait for wait in _game(hall)["awaited"] if wait["step"] not in leave]:
-        seat = f"{waits[0]['side']}-staff"
-        options = next(wait["options"] for wait in _game(hall, seat)["awaited"] if wait["options"])
+    while waits := [wait for wait in game_of(hall)["awaited"] if wait["step"] not in leave]:
+        seat = staff_of(waits[0]["side"])
+        options = next(wait["options"] for wait in game_of(hall, seat)["awaited"] if wait["options"])
         (option,) = random.choices(options, [_keenness(each) for each in options])
         hall.act(seat, option["type"], option["data"])
-    return _game(hall)
+    return game_of(hall)
 
 
 def _keenness(option: Json) -> int:

@@ -19,11 +19,10 @@ from rules.global_war.orders import (
     require_present,
     require_side,
     require_some,
-    sentence,
 )
 from rules.global_war.scenario import Side
 from rules.global_war.state import State, enemy_of
-from rules.prose import counted, listed
+from rules.prose import counted, listed, sentence
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
 from rules.seats import Seat

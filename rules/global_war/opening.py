@@ -1,11 +1,8 @@
-"""The position and the seats that a scenario starts with."""
-
-from collections.abc import Iterator
+"""The position that a scenario starts with."""
 
 from rules.global_war.forces import plus, tidy
 from rules.global_war.scenario import USA, WarScenario
-from rules.global_war.state import SIDES, Fleet, Hex, Nation, Region, Stack, State
-from rules.seats import Role, Seat
+from rules.global_war.state import Fleet, Hex, Nation, Region, Stack, State
 
 
 def initial(scenario: WarScenario) -> State:
@@ -48,12 +45,6 @@ def initial(scenario: WarScenario) -> State:
     if USA in state.nations and state.nations[USA].war != "peace":
         state.nations[USA].enemies = set(state.nations_of("axis"))
     return state
-
-
-def seats(state: State) -> Iterator[Seat]:
-    yield Seat(name="umpire", role=Role.UMPIRE)
-    yield from (Seat(name=f"{side}-staff", role=Role.STAFF, side=side) for side in SIDES)
-    yield Seat(name="hall", role=Role.SPECTATOR)
 
 
 def _chart(scenario: WarScenario) -> dict[str, Hex]:

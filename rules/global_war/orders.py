@@ -31,10 +31,6 @@ def phase_name(side: Side, phase: Phase) -> str:
     return f"the {'Axis' if side == 'axis' else 'Allied'} {PHASE_NAMES.get(phase, phase)} phase"
 
 
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
-
-
 def this_turn(state: State) -> str:
     """The `when` of a roll's label."""
     return f"turn-{state.turn}"

@@ -1,9 +1,6 @@
-"""What comes from outside these rules: losses under the printed ones, and changes to the house rules."""
+"""Losses under the printed rules, which players report."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Self
-
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from rules.dice import Dice
 from rules.global_war.forces import Force, SentPoints, tidy
@@ -15,18 +12,11 @@ from rules.global_war.orders import (
     require_present,
     require_some,
 )
-from rules.global_war.settings import WarSettings
 from rules.global_war.state import State
-from rules.prose import listed
-from rules.refusals import Refused, look_up
-from rules.ruleset import Action, Event, Events
+from rules.refusals import look_up
+from rules.ruleset import Events
 from rules.seats import Seat
-from rules.values import Id, partial_of
-
-if TYPE_CHECKING:
-    WarSettingsChange = WarSettings
-else:
-    WarSettingsChange = partial_of(WarSettings, "WarSettingsChange")
+from rules.values import Id
 
 
 class LossesReported(NationEvent):
@@ -78,40 +68,3 @@ class ReportLosses(TurnOrder):
         yield LossesReported(
             nation=self.nation, hex=self.hex, fleet=self.fleet, units=units, in_combat=self.in_combat
         )
-
-
-class WarSettingsChanged(Event[State]):
-    tag = "settings_changed"
-    changes: dict[str, JsonValue]
-
-    def evolve(self, state: State) -> None:
-        state.settings = state.settings.model_copy(update=self.changes)
-
-    def subjects(self) -> tuple[str, ...]:
-        return tuple(f"settings.{name}" for name in self.changes)
-
-    def describe(self, state: State) -> str:
-        changed = (f"{name} is {str(value).lower()}" for name, value in self.changes.items())
-        return f"From now on, {listed(changed)}."
-
-
-class ChangeWarSettings(Action[State]):
-    """Change the house rules that are named, from now on."""
-
-    tag = "change_settings"
-    editable = ("settings",)
-    settings: WarSettingsChange
-
-    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        if not (changes := self.settings.model_dump(exclude_none=True)):
-            raise Refused("nothing_changed", None, "settings: name at least one.")
-        # Turning it off would show both sides' fleets, even to an umpire who plays.
-        if changes.get("spotting", state.settings.spotting) != state.settings.spotting:
-            raise Refused(
-                "fixed_setting", "GW-12", "settings.spotting: this is fixed when the game is set up."
-            )
-        yield WarSettingsChanged(changes=changes)
-
-    @classmethod
-    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        yield cls(settings=WarSettingsChange(**dict(state.settings)))

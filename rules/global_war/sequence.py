@@ -7,11 +7,11 @@ from rules.dice import Dice
 from rules.global_war.exchanges import require_no_exchange
 from rules.global_war.fleets import stranded
 from rules.global_war.movement import overstacked
-from rules.global_war.orders import TurnOrder, phase_name, require_phase, require_side, season_of, sentence
+from rules.global_war.orders import TurnOrder, phase_name, require_phase, require_side, season_of
 from rules.global_war.production import produce
 from rules.global_war.scenario import Side
 from rules.global_war.state import Phase, State
-from rules.prose import listed
+from rules.prose import listed, sentence
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
 from rules.seats import Seat

@@ -1,6 +1,7 @@
 """The readings that groups would differ on. Each default is ours."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -8,6 +9,9 @@ from rules.ruleset import Settings
 
 
 class WarSettings(Settings):
+    # Turning it off would show both sides' fleets, even to an umpire who plays.
+    fixed: ClassVar[Mapping[str, str]] = {"spotting": "GW-12"}
+
     stacking_limit: Annotated[int, Field(ge=1, le=1000)] = Field(
         10, description="GW-4: the land points, forts included, that a side may keep in a hex."
     )

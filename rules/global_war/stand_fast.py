@@ -12,11 +12,10 @@ from rules.global_war.land_attacks import (
 from rules.global_war.orders import (
     TurnOrder,
     require_side,
-    sentence,
 )
 from rules.global_war.scenario import MOST_HEXES, Side
 from rules.global_war.state import Nation, State, enemy_of
-from rules.prose import counted, listed
+from rules.prose import counted, listed, sentence
 from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events
 from rules.seats import Seat

@@ -1,7 +1,5 @@
 """The Next War (SPI, 1978), with Paul F. Smith's continuous tables and rule changes."""
 
-from importlib.resources import files
-
 from rules.next_war import (
     adjustments,
     air_combat,
@@ -27,12 +25,13 @@ from rules.next_war import (
     turns,
 )
 from rules.next_war.scenario import NextWarScenario
-from rules.next_war.state import State
+from rules.next_war.state import SIDES, State
 from rules.next_war.view import NextWarView, view
-from rules.ruleset import Ruleset, read_rules
+from rules.ruleset import Ruleset, read_rules, read_sample
+from rules.seats import head_table
 from rules.tables import replacing
 
-_RULES = read_rules(files(__package__).joinpath("rules.toml").read_text(encoding="utf-8"))
+_RULES = read_rules(__package__)
 
 RULESET = Ruleset(
     name="next-war",
@@ -63,12 +62,10 @@ RULESET = Ruleset(
     scenario_type=NextWarScenario,
     state_type=State,
     view_type=NextWarView,
-    sample=NextWarScenario.model_validate_json(files(__package__).joinpath("sample.json").read_bytes()),
+    sample=read_sample(__package__, NextWarScenario),
     initial=opening.initial,
-    seats=opening.seats,
+    seats=lambda state: head_table(SIDES),
     view=view,
-    ticks=lambda hour: (),
-    due=lambda state: (),
     check=opening.check,
     bots=bots.play,
     instruct=instructions.instruct,

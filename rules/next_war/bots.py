@@ -3,7 +3,8 @@
 from fractions import Fraction
 from random import Random
 
-from rules.bots import Hall, Json, choices
+from rules.bots import Hall, Json, Players, choices
+from rules.seats import staff_of
 
 TURNS = 3
 # What a side considers in its own phase, in order, and how often.
@@ -40,15 +41,7 @@ def play(hall: Hall, random: Random) -> None:
     War(hall, random).play()
 
 
-class War:
-    def __init__(self, hall: Hall, random: Random) -> None:
-        self.hall, self.random = hall, random
-
-    @property
-    def game(self) -> Json:
-        game: Json = self.hall.state("hall")["game"]
-        return game
-
+class War(Players):
     def play(self) -> None:
         for key, unit in self.game["units"].items():
             if unit["cadre_up_to"]:
@@ -94,13 +87,13 @@ class War:
                 "river": self.random.choice(["none", "none", "minor"]),
                 "shifts": self.random.randint(0, 2),
             }
-            for choice in choices(self.hall, f"{side}-staff", "attack")
+            for choice in choices(self.hall, staff_of(side), "attack")
         ]
         if plans:
-            self.hall.act(f"{side}-staff", "attack", max(plans, key=lambda plan: self.promise(side, plan)))
+            self.hall.act(staff_of(side), "attack", max(plans, key=lambda plan: self.promise(side, plan)))
 
     def promise(self, side: str, plan: Json) -> Fraction:
-        worst = self.hall.ask(f"{side}-staff", "odds", {"action": "attack", "data": plan})["prospects"][0]
+        worst = self.hall.ask(staff_of(side), "odds", {"action": "attack", "data": plan})["prospects"][0]
         wins = (each["chance"] for each in worst["outcomes"] if "defender loses" in each["what"])
         return sum(map(Fraction, wins), Fraction(0))
 
@@ -126,9 +119,9 @@ class War:
 
     def order(self, side: str, action: str, **fields: object) -> None:
         self.hall.act(
-            f"{side}-staff", action, {"turn": self.game["turn"], "phase": self.game["phase"], **fields}
+            staff_of(side), action, {"turn": self.game["turn"], "phase": self.game["phase"], **fields}
         )
 
     def maybe(self, side: str, action: str, chance: float) -> None:
-        if self.random.random() < chance and (options := choices(self.hall, f"{side}-staff", action)):
-            self.hall.act(f"{side}-staff", action, self.random.choice(options))
+        if self.random.random() < chance and (options := choices(self.hall, staff_of(side), action)):
+            self.hall.act(staff_of(side), action, self.random.choice(options))

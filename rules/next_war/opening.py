@@ -1,10 +1,9 @@
-"""The position and the seats that a scenario starts with, and what must stay true of it."""
+"""The position that a scenario starts with, and what must stay true of it."""
 
 from collections.abc import Iterator
 
 from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, NextWarScenario
-from rules.next_war.state import SIDES, Ship, Site, Squadron, State, Unit
-from rules.seats import Role, Seat
+from rules.next_war.state import Ship, Site, Squadron, State, Unit
 
 
 def initial(scenario: NextWarScenario) -> State:
@@ -18,12 +17,6 @@ def initial(scenario: NextWarScenario) -> State:
         mines=dict(scenario.mines),
         replacements={unit.nation: 0 for unit in scenario.units},
     )
-
-
-def seats(state: State) -> Iterator[Seat]:
-    yield Seat(name="umpire", role=Role.UMPIRE)
-    yield from (Seat(name=f"{side}-staff", role=Role.STAFF, side=side) for side in SIDES)
-    yield Seat(name="hall", role=Role.SPECTATOR)
 
 
 def check(state: State) -> Iterator[str]:

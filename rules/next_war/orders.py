@@ -10,7 +10,7 @@ from rules.dice import Dice
 from rules.next_war.scenario import Side
 from rules.next_war.state import PHASE_NAMES, SIDES, Phase, Piece, Ship, Site, Squadron, State, Unit
 from rules.prose import listed
-from rules.refusals import Forbidden, Refused, look_up
+from rules.refusals import Refused, look_up
 from rules.ruleset import Action, Event, Events
 from rules.seats import Role, Seat
 from rules.values import Id, Turn
@@ -75,8 +75,7 @@ def require_open(state: State, site: Site, side: Side) -> None:
 def side_of(seat: Seat, *pieces: Piece | Site) -> Side:
     """The one side that these belong to, and that the seat speaks for."""
     side = pieces[0].side
-    if not seat.speaks_for(side):
-        raise Forbidden(f"This seat cannot act for {pieces[0].name}.")
+    seat.require_side(side, pieces[0].name)
     require_side(side, pieces)
     return side
 

@@ -5,7 +5,7 @@ from rules.next_war.opening import launch, muster, scramble
 from rules.next_war.orders import Order, require_side
 from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit
 from rules.next_war.state import SIDES, State
-from rules.refusals import Forbidden, Refused, look_up
+from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events
 from rules.seats import Seat
 
@@ -47,8 +47,7 @@ class Reinforce(Order):
         if len(pieces) != 1:
             raise Refused("wrong_reinforcement", None, "Give exactly one of unit, squadron and ship.")
         (piece,) = pieces
-        if not seat.speaks_for(piece.side):
-            raise Forbidden(f"This seat cannot act for {SIDES[piece.side]}.")
+        seat.require_side(piece.side, SIDES[piece.side])
         if piece.id in (state.units if self.unit else state.squadrons if self.squadron else state.ships):
             raise Refused("name_taken", None, f"'{piece.id}' is the ID of another piece.")
         if self.unit and (faults := [f"unit.{field}: {message}." for field, message in self.unit.faults()]):

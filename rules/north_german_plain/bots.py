@@ -2,10 +2,11 @@
 
 from random import Random
 
-from rules.bots import Hall, Json, choices
+from rules.bots import Hall, Json, Players, choices
 from rules.north_german_plain.hexes import FACINGS, Facing, Grid
 from rules.north_german_plain.units import ARTILLERY, PAIR
 from rules.north_german_plain.zones import aspect_of
+from rules.seats import staff_of
 
 WORTH = {"front": 1, "flank": 3, "rear": 4}  # Of standing next to an enemy, by what it shows.
 
@@ -14,16 +15,11 @@ def play(hall: Hall, random: Random) -> None:
     Battle(hall, random).play()
 
 
-class Battle:
+class Battle(Players):
     def __init__(self, hall: Hall, random: Random) -> None:
-        self.hall, self.random = hall, random
+        super().__init__(hall, random)
         written, self.invader = self.game["map"], self.game["to_play"]
         self.grid = Grid(written["first_hex"], written["last_hex"], written["low_columns"])
-
-    @property
-    def game(self) -> Json:
-        game: Json = self.hall.state("hall")["game"]
-        return game
 
     def play(self) -> None:
         while not (game := self.game)["over"]:
@@ -45,7 +41,7 @@ class Battle:
         return [unit for unit in self.game["units"].values() if unit["side"] != side and unit["hex"]]
 
     def act(self, side: str, action: str, /, **data: object) -> None:
-        self.hall.act(f"{side}-staff", action, {"turn": self.game["turn"], **data})
+        self.hall.act(staff_of(side), action, {"turn": self.game["turn"], **data})
 
     def move(self, side: str, key: str) -> None:
         unit = self.game["units"][key]
@@ -54,10 +50,10 @@ class Battle:
         if unit["engaged"] and self.random.random() < 0.7:
             self.act(side, "disengage", unit=key)
         who = {"unit": key}
-        reach = self.hall.ask(f"{side}-staff", "reachable", who)
+        reach = self.hall.ask(staff_of(side), "reachable", who)
         if unit["kind"] in PAIR and reach["partners"]:
             who["partner"] = reach["partners"][0]
-            reach = self.hall.ask(f"{side}-staff", "reachable", who)
+            reach = self.hall.ask(staff_of(side), "reachable", who)
         enemies = self.enemies(side)
         hex = max(reach["hexes"], key=lambda hex: self.worth(unit, hex, enemies))
         facing = self.facing(side, hex)
@@ -88,9 +84,9 @@ class Battle:
         return FACINGS[min(around, key=lambda way: min(self.grid.distance(around[way], at) for at in held))]
 
     def attack(self, side: str, hex: str) -> None:
-        odds = self.hall.ask(f"{side}-staff", "attack_odds", {"hex": hex})
+        odds = self.hall.ask(staff_of(side), "attack_odds", {"hex": hex})
         support = self.support(odds)
-        odds = self.hall.ask(f"{side}-staff", "attack_odds", {"hex": hex, "support": support})
+        odds = self.hall.ask(staff_of(side), "attack_odds", {"hex": hex, "support": support})
         if 4 * odds["attack"] >= 3 * odds["defence"] or odds["aspect"] != "front":
             self.act(side, "attack_hex", hex=hex, units=odds["units"], support=support)
             while combat := self.game["combat"]:
@@ -105,7 +101,7 @@ class Battle:
 
     def answer(self, combat: Json) -> None:
         side, hex = combat["waiting_for"], combat["hex"]
-        seat = f"{side}-staff"
+        seat = staff_of(side)
         match combat["stage"]:
             case "defence":
                 support = self.support(self.hall.ask(seat, "attack_odds", {"hex": hex}))

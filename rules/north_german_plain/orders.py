@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from rules.north_german_plain.state import Phase, State
 from rules.north_german_plain.units import STACKING_LIMIT, Alliance, Unit
-from rules.refusals import Forbidden, Refused, look_up
+from rules.refusals import Refused, look_up
 from rules.ruleset import Action
 from rules.seats import Role, Seat
 from rules.values import Turn
@@ -16,8 +16,7 @@ class TurnOrder(Action[State]):
 
 
 def require_side(state: State, seat: Seat, side: Alliance) -> None:
-    if not seat.speaks_for(side):
-        raise Forbidden(f"This seat cannot act for {state.sides[side].name}.")
+    seat.require_side(side, state.sides[side].name)
 
 
 def require_phase(state: State, turn: int, side: Alliance, phase: Phase) -> None:

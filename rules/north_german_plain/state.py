@@ -1,6 +1,6 @@
 """The position: what is on the map, whose phase it is, and the combat in hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
@@ -19,7 +19,6 @@ from rules.north_german_plain.scenario import (
 )
 from rules.north_german_plain.table import COMBAT
 from rules.north_german_plain.units import ALLIANCES, STEPS, Alliance, Unit
-from rules.seats import Role, Seat
 from rules.tables import TableGame
 from rules.values import Count, Id, Strict
 
@@ -178,10 +177,3 @@ def initial(scenario: PlainScenario) -> State:
             hex: Objective(each.name, each.points, each.held_by) for hex, each in scenario.objectives.items()
         },
     )
-
-
-def seats(state: State) -> Iterator[Seat]:
-    yield Seat(name="umpire", role=Role.UMPIRE)
-    for side in state.sides:
-        yield Seat(name=f"{side}-staff", role=Role.STAFF, side=side)
-    yield Seat(name="hall", role=Role.SPECTATOR)

@@ -54,3 +54,12 @@ def test_its_rules_page_is_current(ruleset):
     page = (CHECKOUT / "docs" / "rules" / f"{ruleset}.md").read_text(encoding="utf-8")
     assert page == refreshed(page, installed()[ruleset])
     assert all(f"| {rule.id} |" in page for rule in installed()[ruleset].rules)
+
+
+def test_an_umpire_changes_a_setting_in_play_and_leaves_the_others(ruleset):
+    game = Game(ruleset)
+    before = dict(game.campaign.game.settings)
+    game.act("umpire", "change_settings", settings={"entered_dice": "nobody"})
+    assert dict(game.campaign.game.settings) == before | {"entered_dice": "nobody"}
+    assert game.refusal("umpire", "change_settings", settings={}).code == "nothing_changed"
+    assert game.refusal("hall", "change_settings", settings={"entered_dice": "anyone"}).code == "forbidden"
