@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, JsonValue, RootModel
 from pydantic_core import to_json
 
+from rules.bots import Json
 from rules.chain import public_key_of
 from rules.lifecycle import CampaignCreated
 from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
-from rules.ruleset import Ruleset
+from rules.ruleset import Ruleset, Scenario
 from rules.seats import Role, Seat
 from rules.values import Id, Name, Strict
 
@@ -35,7 +36,7 @@ class NewCampaign(Strict):
 def first_event(
     ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes
 ) -> CampaignCreated:
-    scenario = parse(ruleset.scenario_type, to_json(request.scenario), within="scenario")
+    scenario = read_scenario(ruleset.scenario_type, request.scenario)
     own = {seat.name: seat for seat in ruleset.seats(ruleset.initial(scenario))}
     sides = sorted({seat.side for seat in own.values() if seat.side})
     faults = []
@@ -59,6 +60,16 @@ def first_event(
         seed_hash=sha256(seed).hexdigest(),
         seed_chosen=request.dice_seed is not None,
     )
+
+
+def read_scenario(kind: type[Scenario], sent: Json) -> Scenario:
+    try:
+        return parse(kind, to_json(sent), within="scenario")
+    except Malformed as malformed:
+        if malformed.untold:
+            raise
+        more = (Fault(field=f"scenario.{at}", message=why) for at, why in kind.faults_among_sound_parts(sent))
+        raise Malformed(list(dict.fromkeys([*malformed.faults, *more]))) from None
 
 
 def scenario_in(file: bytes) -> tuple[str | None, dict[str, Any]]:

@@ -77,6 +77,6 @@ def _faults(detail: ErrorDetails, within: str) -> list[Fault]:
         found = [("", "unknown field")]
     else:
         message = _PATTERNS.get(context.get("pattern", "")) or detail["msg"].removeprefix("Value error, ")
-        message = message.replace("Tuple should", "List should").removesuffix(" after validation")
+        message = message.replace("Tuple should", "List should").replace(" after validation", "")
         found = [("", message[0].lower() + message[1:])]
     return [Fault(field=".".join(filter(None, [*path, at])) or "body", message=text) for at, text in found]

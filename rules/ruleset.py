@@ -42,6 +42,11 @@ class Settings(Strict):
 class Scenario(Strict):
     hour_seconds: HourSeconds = 3600
 
+    @classmethod
+    def faults_among_sound_parts(cls, sent: Json) -> Iterable[tuple[str, str]]:
+        """A malformed field stops a model's own validators. These fields and messages are told even so."""
+        return ()
+
 
 @dataclass(kw_only=True, slots=True)
 class Game:

@@ -178,5 +178,7 @@ def _findings(found: Audit) -> Sequence[str]:
 def _write(text: str, output: Path | None) -> None:
     if output is None:
         typer.echo(text, nl=False)
+    elif output.suffix.lower() in (".xlsx", ".xls", ".ods", ".png", ".pdf"):
+        raise Failure(f"Tables are written as .csv and charts as .svg, not as {output.suffix}.")
     else:
         output.write_text(text, encoding="utf-8")

@@ -128,7 +128,7 @@ class FireMission(BattlegroupOrder):
         if self.table not in (reach := reach_now(state, group, unit)):
             weight, tables = "heavy" if heavy(unit) else "medium", listed(state.tables[t].name for t in reach)
             raise Refused(
-                "out_of_reach", "AS-25", f"The {name} is {weight}: it reaches {tables}, not {target.name}."
+                "out_of_range", "AS-25", f"The {name} is {weight}: it reaches {tables}, not {target.name}."
             )
         yield MissionFired(battlegroup=self.battlegroup, unit=name, table=self.table)
 
@@ -172,7 +172,7 @@ class FireNavalMission(StaffOrder):
         table = look_up("table", self.table, state.tables, "AS-1")
         if not ships_reach(state, side, self.table):
             raise Refused(
-                "out_of_reach", "AS-26", f"No ship of {state.sides[side].name} can fire into {table.name}."
+                "out_of_range", "AS-26", f"No ship of {state.sides[side].name} can fire into {table.name}."
             )
         yield NavalMissionFired(side=side, table=self.table)
 

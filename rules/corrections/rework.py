@@ -203,9 +203,13 @@ class Rework:
         try:
             _fold(self.state, played, events)
         except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
-            which = f"The action '{played.id}'" if self.seat.sees(played.head.audience) else "A secret action"
+            seen = self.seat.sees(played.head.audience)
+            which = f"'{played.id}' ({played.head.text})" if seen else "a secret action"
+            advice = "Void it too or, if a choice is now missing before it, insert that."
+            self.broken.append(
+                f"Nor {which}." if self.unreadable else f"The corrected history cannot hold {which}. {advice}"
+            )
             self.unreadable = True
-            self.broken.append(f"{which} cannot stand in the corrected history, so it must be voided too.")
 
     def _decide(self, what: str, action: Action[Any], seat: Seat, dice: RecordedDice) -> list[Outcome]:
         try:

@@ -64,6 +64,9 @@ class AwaitedChoice(Frozen):
     side: Side
     step: str
     prompt: str
+    any_hex: bool = Field(
+        description="The scenario lists no hexes next to this one, so a retreat may name any as `to`."
+    )
     options: list[AwaitedOption] = Field(
         description="Actions that answer it, for the seats that may. Points may also be shared out otherwise."
     )
@@ -74,6 +77,7 @@ class Wait(NamedTuple):
     step: str
     prompt: str
     orders: list[TurnOrder]
+    any_hex: bool = False
 
 
 def awaited(state: State, seat: Seat) -> list[AwaitedChoice]:
@@ -82,6 +86,7 @@ def awaited(state: State, seat: Seat) -> list[AwaitedChoice]:
             side=wait.side,
             step=wait.step,
             prompt=wait.prompt,
+            any_hex=wait.any_hex,
             options=[
                 AwaitedOption(
                     label=_label(state, order),
@@ -160,16 +165,17 @@ def _battle(state: State, key: str, battle: Battle) -> Wait:
         case _:
             prompt = f"Roll the overrun of {place}."
     kinds = [kind for kind in LAND_ORDERS if battle.step in kind.steps]
-    return Wait(
-        chooser(battle), battle.step, prompt, [way for kind in kinds for way in kind.ways(state, key, battle)]
-    )
+    orders: list[TurnOrder] = [way for kind in kinds for way in kind.ways(state, key, battle)]
+    any_hex = battle.step == "retreat" and not state.hex(key).adjacent
+    return Wait(chooser(battle), battle.step, prompt, orders, any_hex)
 
 
 def _engagement(state: State, turn: NavalTurn) -> Wait:
     orders: list[TurnOrder] = [
         way for kind in NAVAL_ORDERS if turn.step in kind.steps for way in kind.ways(state, turn)
     ]
-    return Wait(turn.side, turn.step, NAVAL_PROMPTS[turn.step].format(fleet=turn.fleet), orders)
+    any_hex = turn.step in naval.RetreatFleet.steps and not state.hex(state.fleets[turn.fleet].hex).adjacent
+    return Wait(turn.side, turn.step, NAVAL_PROMPTS[turn.step].format(fleet=turn.fleet), orders, any_hex)
 
 
 def _label(state: State, order: TurnOrder) -> str:
@@ -188,6 +194,8 @@ def _label(state: State, order: TurnOrder) -> str:
         case aftermath.Counterattack(hex=key, stack=stack):
             edge = aftermath.counterattack_differential(state, key, stack)
             return f"Counterattack {state.hex(stack).name} at {edge:+}"
+        case aftermath.Retreat(to=None):
+            return "There is no way out: lose the stack"
         case aftermath.Retreat(to=to) | naval.RetreatFleet(to=to):
             return f"Retreat to {state.hex(to).name}" if to else "There is no way out"
         case aftermath.Advance(stacks=stacks):

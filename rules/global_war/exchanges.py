@@ -56,8 +56,19 @@ def _to_act(key: str, engagement: Engagement) -> str:
 def require_no_exchange(state: State) -> None:
     for key, battle in battles_under_way(state).items():
         waiting = f"The battle for {state.hex(key).name} awaits {SIDES[chooser(battle)]}."
-        raise Refused("exchange_unfinished", "GW-5", waiting)
+        raise Refused("combat_unfinished", "GW-5", waiting)
     for turn in naval_turns(state):
         raise Refused(
-            "exchange_unfinished", "GW-10", f"The action of {turn.engagement} awaits {SIDES[turn.side]}."
+            "combat_unfinished", "GW-10", f"The action of {turn.engagement} awaits {SIDES[turn.side]}."
         )
+
+
+def unsettled(state: State) -> Iterator[str]:
+    """The exchanges that cannot just be dropped, since losses or a retreat hang on them."""
+    for key, battle in state.battles.items():
+        if battle.step in ("defender_losses", "counterattack", "attacker_losses", "retreat"):
+            step = battle.step.replace("_", " ")
+            yield f"The battle for {state.hex(key).name} in turn {state.turn} would lack its {step}"
+    for turn in naval_turns(state):
+        if turn.step == "losses":
+            yield f"The fleet {turn.fleet} would not have taken its losses in turn {state.turn}"

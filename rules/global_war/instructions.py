@@ -31,6 +31,11 @@ def instruct(change: Difference) -> str:
             )
         case ("nations", key, "may_enter", war):
             return f"{game['nations'][key]['name']} may {'' if change.after else 'not '}enter {war} war."
+        case ("nations", key, "at_war_with"):
+            enemies = listed(game["nations"][each]["name"] for each in change.after or ())
+            return f"{game['nations'][key]['name']} is at war with {enemies if change.after else 'nobody'}."
+        case ("victory", side):
+            return f"Centres for the {side.capitalize()}: {change.after}, not {change.before}."
         case ("nations", _, field, *_) if field in UNSAID:
             return ""
         case ("turn" | "season" | "side" | "phase",):

@@ -11,6 +11,8 @@ from rules.global_war.state import State
 
 
 def check(state: State) -> Iterator[str]:
+    for exchange in state.cut_short:
+        yield f"{exchange}. Insert that choice, or void the attack."
     for key, stack in state.stacks.items():
         place = state.hex(key)
         if place.terrain == "small_island" and strength(part(stack.units, ["fort"])) > ISLAND_FORTS:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.global_war.exchanges import chooser, require_no_exchange
+from rules.global_war.fleets import fleets_of
 from rules.global_war.forces import MOBILE, Force, SentForce, minus, part, plus, strength, tidy
 from rules.global_war.neutrality import crossings
 from rules.global_war.orders import (
@@ -29,6 +30,7 @@ from rules.seats import Seat
 from rules.tables import Odds, Reading, Working
 from rules.values import Id
 
+PORTS = ("port", "small_island")
 Stacks = Annotated[dict[Id, SentForce], Field(max_length=12, description="By the hex that they come from.")]
 
 
@@ -144,8 +146,13 @@ def _declare(state: State, key: str, sent: dict[str, Force], *, overrun: bool) -
         require_able(state, origin, side, force)
         if force != part(force, MOBILE):
             raise Refused("wrong_kind", "GW-5", "Only infantry and mechanized points attack on land.")
-        if not state.touching(origin, key):
-            raise Refused("not_adjacent", "GW-5", f"{state.hex(origin).name} is not next to {place.name}.")
+        if not (state.touching(origin, key) or (not overrun and _can_land(state, origin, key))):
+            by_sea = (
+                ", and a landing needs a port and a fleet off the coast" if place.terrain in PORTS else ""
+            )
+            raise Refused(
+                "not_adjacent", "GW-5", f"{state.hex(origin).name} is not next to {place.name}{by_sea}."
+            )
         if minus(force, uncommitted(state, origin)):
             raise Refused(
                 "already_attacking", "GW-5", f"Those points in {state.hex(origin).name} attack elsewhere."
@@ -153,6 +160,13 @@ def _declare(state: State, key: str, sent: dict[str, Force], *, overrun: bool) -
         for nation in force:
             require_war(state, nation, attacked)
     return AttackDeclared(hex=key, side=side, stacks=stacks, overrun=overrun)
+
+
+def _can_land(state: State, origin: str, key: str) -> bool:
+    """From port to port, covered by a fleet at sea next to the target."""
+    coast = [each for each in state.hex(key).adjacent if state.hex(each).terrain == "sea"]
+    covered = any(fleet.hex in coast for fleet in fleets_of(state, state.side).values())
+    return covered and all(state.hex(each).terrain in PORTS for each in (origin, key))
 
 
 def uncommitted(state: State, origin: str) -> Force:
@@ -240,10 +254,9 @@ class RollAttack(BattleOrder):
             stood_fast=battle.stand_fast,
             then="defender_losses" if loss else "counterattack",
         )
-        if (
-            battle.attacker == "axis" and state.owner_of(self.hex) == USSR
-        ):  # GW-14: attacking in is violating.
-            yield from crossings(state, "axis", plus(*battle.stacks.values()), [self.hex])
+        # GW-14: attacking in is violating.
+        if battle.attacker == "axis" and state.owner_of(self.hex) == USSR:
+            yield from crossings(state, "axis", plus(*battle.stacks.values()), [self.hex], attacking=True)
 
 
 class AttackOdds(Question[State]):

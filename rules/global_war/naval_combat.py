@@ -179,7 +179,7 @@ class Intercept(NavalOrder):
         if self.fleet:
             watcher = look_up("fleet", self.fleet, watchers, "GW-9")
             if not firepower(watcher, same_hex=watcher.hex in engagement.path):
-                raise Refused("out_of_reach", "GW-9", "Only maintained carriers and ASW reach the next hex.")
+                raise Refused("out_of_range", "GW-9", "Only maintained carriers and ASW reach the next hex.")
         fleets = (self.fleet,) if self.fleet else tuple(watchers)
         yield WatchersStoodDown(
             engagement=key, at="intercept", then="intercept", fleets=fleets, attacking=bool(self.fleet)

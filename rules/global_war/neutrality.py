@@ -1,6 +1,9 @@
 """Crossing borders, garrisons and the victory count (GW-8)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from pydantic import Field
 
 from rules.dice import Dice
 from rules.global_war.forces import Force
@@ -43,11 +46,27 @@ class RegionEvent(Event[State]):
         return (f"regions.{self.region}", "victory")
 
 
-class AxisCrossedBorder(RegionEvent):
-    tag = "axis_crossed_border"
-    nations: tuple[str, ...]
+class Crossing(RegionEvent):
+    """If a ruling has undone the move or the attack that caused it, it lapses and changes nothing."""
+
+    side: ClassVar[Side]
+    hex: str = Field(description="Where the units ended up, or what they attacked.")
+    attacking: bool = False
 
     def evolve(self, state: State) -> None:
+        if self.hex in state.battles if self.attacking else state.land(self.hex, self.side):
+            self.change(state)
+
+    def change(self, state: State) -> None:
+        raise NotImplementedError
+
+
+class AxisCrossedBorder(Crossing):
+    tag = "axis_crossed_border"
+    side = "axis"
+    nations: tuple[str, ...]
+
+    def change(self, state: State) -> None:
         region = state.regions[self.region]
         region.violated_by.update(self.nations)
         if region.stance == "neutral":
@@ -58,11 +77,12 @@ class AxisCrossedBorder(RegionEvent):
         return f"{state.regions[self.region].name} is invaded by {invaders}."
 
 
-class AlliesViolatedNeutral(RegionEvent):
+class AlliesViolatedNeutral(Crossing):
     tag = "allies_violated_neutral"
+    side = "allies"
     centre: str
 
-    def evolve(self, state: State) -> None:
+    def change(self, state: State) -> None:
         state.regions[self.region].stance = "occupied"
         state.hexes[self.centre].forfeited = True
 
@@ -89,22 +109,31 @@ class GarrisonReviewed(RegionEvent):
 
 
 def crossings(
-    state: State, side: Side, force: Force, path: Iterable[str], forfeit: str | None = None
-) -> list[RegionEvent]:
+    state: State,
+    side: Side,
+    force: Force,
+    path: Sequence[str],
+    forfeit: str | None = None,
+    *,
+    attacking: bool = False,
+) -> list[Crossing]:
     """What comes of land units entering these hexes."""
     entered = dict.fromkeys(filter(None, (state.hex(key).region for key in path)))
     if side == "allies":
         violated = [key for key in entered if state.regions[key].stance in ("neutral", "pro_axis")]
         centres = _forfeits(state, force, len(violated), forfeit) if violated else []
         return [
-            AlliesViolatedNeutral(region=key, centre=at) for key, at in zip(violated, centres, strict=True)
+            AlliesViolatedNeutral(region=key, hex=path[-1], centre=at)
+            for key, at in zip(violated, centres, strict=True)
         ]
-    events: list[RegionEvent] = []
+    events: list[Crossing] = []
     for key in entered:
         region = state.regions[key]
         foreign = region.stance in ("neutral", "invaded") or region.nation in state.nations_of("allies")
         if foreign and (newcomers := sorted(set(force) - region.violated_by)):
-            events.append(AxisCrossedBorder(region=key, nations=tuple(newcomers)))
+            events.append(
+                AxisCrossedBorder(region=key, hex=path[-1], attacking=attacking, nations=tuple(newcomers))
+            )
     return events
 
 

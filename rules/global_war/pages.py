@@ -30,6 +30,10 @@ def present(state: Json) -> Json:
     seat = Seat.model_validate(state["seat"])
     free = [wait["side"] for wait in game["awaited"] if wait["step"] in FREE_STEPS]
     to_play = playing and seat.role is not Role.SPECTATOR and any(map(seat.speaks_for, free))
+    declaring = game["phase"] == "combat" and all(
+        each["step"] == "declared" for each in game["battles"].values()
+    )
+    may_declare = declaring and seat.role is not Role.SPECTATOR and seat.speaks_for(game["side"])
     return {
         "phase": phase_name(game["side"], game["phase"]).removeprefix("the "),
         "awaited": [_wait(game, wait, offers) for wait in game["awaited"] if playing],
@@ -39,6 +43,7 @@ def present(state: Json) -> Json:
         "neutrals": [region for region in game["regions"].values() if region["stance"]],
         "moves": list(_moves(game)) if to_play else [],
         "attacks": [_attack(game, each) for each in offers.get("declare_attack", {}).get("choices", ())],
+        "attackers": list(_attackers(game)) if playing and may_declare else [],
         "phase_actions": PHASE_ACTIONS.get(game["phase"], ()) if to_play else (),
         "land_hexes": {key: each["name"] for key, each in game["hexes"].items() if each["terrain"] != "sea"},
     }
@@ -59,11 +64,11 @@ def _wait(game: Json, wait: Json, offers: Json) -> Json:
     return {
         **wait,
         "rolls": any(offers.get(each["type"], {}).get("rolls") for each in options),
-        "form": _own_way(game, options) if options else None,
+        "form": _own_way(game, options, wait["any_hex"]) if options else None,
     }
 
 
-def _own_way(game: Json, options: list[Json]) -> Json | None:
+def _own_way(game: Json, options: list[Json], any_hex: bool) -> Json | None:
     """A form for the answers that the options do not list."""
     action, example = options[-1]["type"], options[0]["data"]
     about = {key: example[key] for key in ("turn", "nation", "hex", "engagement") if key in example}
@@ -85,12 +90,8 @@ def _own_way(game: Json, options: list[Json]) -> Json | None:
             return {**form, "inputs": [each for way in alike for each in _from_stacks(game, way["stacks"])]}
         case "order_defence" if len(alike) > 2:
             return {**form, "hexes": {key: hex_name(game, key) for way in alike for key in way["stand_fast"]}}
-        case "retreat" | "retreat_fleet" | "stand_and_fight" if not any("to" in way for way in alike):
-            return {
-                **form,
-                "action": "retreat" if action == "retreat" else "retreat_fleet",
-                "names_hex": True,
-            }
+        case "retreat" | "retreat_fleet" | "stand_and_fight" if any_hex:
+            return {**form, "action": "retreat" if action == "retreat" else "retreat_fleet"}
     return None
 
 
@@ -121,15 +122,26 @@ def _upkeep(game: Json, example: Json) -> Iterator[Json]:
             yield _input(label, (field, key, kind), points[kind], example[field].get(key, {}).get(kind, 0))
 
 
+def _ready(game: Json) -> Json:
+    """The phasing side's maintained points of the kinds that act now, by hex."""
+    nations = [key for key, nation in game["nations"].items() if nation["side"] == game["side"]]
+    kinds = AIR if game["phase"] == "air" else MOBILE
+    return {
+        key: force
+        for key, stack in game["stacks"].items()
+        if (force := part(minus(stack["units"], stack["unmaintained"]), kinds, nations))
+    }
+
+
 def _moves(game: Json) -> Iterator[Json]:
     """A form for each stack that could move, since the map's adjacent hexes are not the only ones."""
-    if game["phase"] not in ("air", "land"):
-        return
-    nations = [key for key, nation in game["nations"].items() if nation["side"] == game["side"]]
-    for key, stack in game["stacks"].items():
-        kinds = AIR if game["phase"] == "air" else MOBILE
-        if force := part(minus(stack["units"], stack["unmaintained"]), kinds, nations):
-            yield {"origin": key, "name": stack["name"], "inputs": list(_inputs(game, force, "units"))}
+    for key, force in _ready(game).items() if game["phase"] in ("air", "land") else ():
+        yield {"origin": key, "name": hex_name(game, key), "inputs": list(_inputs(game, force, "units"))}
+
+
+def _attackers(game: Json) -> Iterator[Json]:
+    """For an attack that is not on offer: a landing, or one between hexes that the scenario does not join."""
+    return ({**each, "value": ""} for each in _from_stacks(game, _ready(game)))
 
 
 def _attack(game: Json, offer: Json) -> Json:

@@ -98,7 +98,7 @@ class Regrouping(TurnOrder):
         one, other = self.source(state, seat, self.fleet), self.source(state, seat, self.to)
         if one is other or (one.nation, one.hex) != (other.nation, other.hex):
             raise Refused(
-                "not_together", "GW-12", "to: should be another fleet of that nation, in the same hex."
+                "not_stacked", "GW-12", "to: should be another fleet of that nation, in the same hex."
             )
         return one
 
@@ -166,7 +166,7 @@ class SplitFleet(Regrouping):
     @classmethod
     def options(cls, state: State, side: Side) -> Iterator[Self]:
         for key, fleet in _regrouping(state, side).items():
-            for kind in list(fleet.ships)[:1]:
+            for kind in fleet.ships:
                 yield cls(turn=state.turn, fleet=key, to=spare_name(state, fleet.nation), ships={kind: 1})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from rules.dice import Dice
-from rules.global_war.exchanges import require_no_exchange
+from rules.global_war.exchanges import require_no_exchange, unsettled
 from rules.global_war.fleets import stranded
 from rules.global_war.movement import overstacked
 from rules.global_war.orders import TurnOrder, phase_name, require_phase, require_side, season_of
@@ -27,6 +27,7 @@ class PhaseBegan(Event[State]):
     phase: Phase
 
     def evolve(self, state: State) -> None:
+        state.cut_short += unsettled(state)
         state.turn, state.side, state.phase = self.turn, self.side, self.phase
         state.battles, state.engagements, state.attacks_closed = {}, {}, False
         for nation in state.nations.values():
@@ -87,7 +88,7 @@ class EndPhase(TurnOrder):
             raise Refused("wrong_phase", "GW-1", f"phase: a side can end only {listed(PLAYER_PHASES, 'or')}.")
         require_no_exchange(state)
         if fights := [state.hex(key).name for key, each in state.battles.items() if each.step != "done"]:
-            raise Refused("exchange_unfinished", "GW-5", f"There is still fighting at {listed(fights)}.")
+            raise Refused("combat_unfinished", "GW-5", f"There is still fighting at {listed(fights)}.")
         if crowded := [state.hex(key).name for key in overstacked(state)]:
             raise Refused("overstacked", "GW-4", f"First remove the excess points from {listed(crowded)}.")
         if at_sea := stranded(state):

@@ -50,10 +50,9 @@ class AttacksClosed(Event[State]):
     rules = ("GW-6",)
 
     def evolve(self, state: State) -> None:
-        state.attacks_closed = True
         for battle in state.battles.values():
             if battle.step == "declared":
-                battle.step = "orders"
+                battle.step, state.attacks_closed = "orders", True
 
     def describe(self, state: State) -> str:
         return "All attacks are declared."

@@ -176,6 +176,7 @@ class State(TableGame):
     attacks_closed: bool = False
     battles: dict[str, Battle] = field(default_factory=dict)  # Of this phase, by the hex attacked.
     engagements: dict[str, Engagement] = field(default_factory=dict)
+    cut_short: list[str] = field(default_factory=list)  # Only a ruling can end a phase in mid-exchange.
 
     def hex(self, key: str) -> Hex:
         return self.hexes.get(key) or Hex(key)

@@ -64,7 +64,8 @@ def compelled(state: State, key: str) -> Iterator[Entry]:
     elif key == USA:
         if _violators(state, SIBERIA) and (enemies := _new_enemies(state, JAPAN)):
             yield Entry("limited", "Siberia was violated", enemies)
-        if enemies := _new_enemies(state, *sorted(nation.attacked_by)):
+        invaders = (region.violated_by for region in state.regions.values() if region.nation == USA)
+        if enemies := _new_enemies(state, *sorted(nation.attacked_by.union(*invaders))):
             yield Entry("limited", "it was attacked", enemies)
         if nation.war != "full" and nation.lost >= US_LOSS_LIMIT:
             yield Entry("full", f"it has lost {nation.lost} points in combat")

@@ -30,6 +30,7 @@ HABITS = {
     "sweep_mines": 0.8,
     "set_depth": 0.4,
     "move_ships": 0.9,
+    "search_ships": 0.7,
     "strike_ship": 0.7,
     "fight_at_sea": 0.9,
     "cut_supply": 0.6,

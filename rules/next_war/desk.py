@@ -105,6 +105,11 @@ COMBATS = {
         hexes={"to": "To"},
         switches={"search_zone": "Search zone"},
     ),
+    "search_ships": Tab(
+        "Search",
+        "targets",
+        (Pick("targets", "Enemy ships in one hex", "ships", False, True, lambda ship: not ship["spotted"]),),
+    ),
     "fight_at_sea": Tab(
         "Naval",
         "ships target",

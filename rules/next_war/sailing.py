@@ -17,18 +17,20 @@ from rules.next_war.orders import (
     living,
     names,
     require_phase,
+    require_side,
     ship_named,
     side_of,
     unit_named,
 )
 from rules.next_war.scenario import Hex, Side
-from rules.next_war.state import State, Unit, enemy_of
+from rules.next_war.state import SIDES, State, Unit, enemy_of
 from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events
 from rules.seats import Seat
 from rules.values import Id
 
 HEXES_TO_LEAVE = 2
+Waters = Literal["zone", "hex"]
 
 
 class FleetEvent(Event[State]):
@@ -55,7 +57,7 @@ class ShipsMoved(FleetEvent):
 
 class ShipsSearched(FleetEvent):
     tag = "ships_searched"
-    where: Literal["zone", "hex"]
+    where: Waters
     die: int | None  # None if they were spotted already.
     finds_on: int
     spotted: bool
@@ -110,6 +112,46 @@ class Landed(UnitEvent):
         return f"lands in {self.hex}"
 
 
+def _search(
+    state: State, dice: Dice, ships: tuple[str, ...], where: Waters, *, spotted: bool
+) -> ShipsSearched:
+    die = None if spotted else dice.roll(1, "search", min(ships), state.when)[0]
+    finds_on = state.base_game.search_finds_on
+    found = die is None or die <= finds_on
+    return ShipsSearched(ships=ships, where=where, die=die, finds_on=finds_on, spotted=found)
+
+
+class SearchShips(Combat):
+    """Search for a stack of enemy ships, whenever the printed rules allow it."""
+
+    tag = "search_ships"
+    targets: Group
+
+    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
+        ships = [ship_named(state, key) for key in self.targets]
+        side, hex = enemy_of(ships[0].side), ships[0].hex
+        seat.require_side(side, SIDES[side])
+        require_side(ships[0].side, ships)
+        if any(ship.hex != hex for ship in ships):
+            raise Refused("not_stacked", "NW-20", f"targets: one search is for one hex, such as {hex}.")
+        if all(ship.spotted for ship in ships):
+            raise Refused("already_spotted", "NW-20", f"Already spotted: {names(state.ships, self.targets)}.")
+        yield _search(
+            state, dice, self.targets, "hex" if state.ships_in(hex, side) else "zone", spotted=False
+        )
+
+    def forecast(self, state: State, seat: Seat) -> Forecast:
+        return Forecast(prospects=[], notes=[f"It spots them on {state.base_game.search_finds_on} in 6."])
+
+    @classmethod
+    def examples(cls, state: State, side: Side) -> Iterator[Fields]:
+        return (
+            {"targets": (key,)}
+            for key, ship in living(state.ships, enemy_of(side)).items()
+            if not ship.spotted
+        )
+
+
 class MoveShips(Combat):
     """Move ships to a hex, where any enemy searches for them and any mines are run."""
 
@@ -124,15 +166,14 @@ class MoveShips(Combat):
         if engaged := [key for key in self.ships if state.ships[key].engaged]:
             raise Refused("engaged", "NW-20", f"{names(state.ships, engaged)} must disengage first.")
         yield ShipsMoved(ships=self.ships, to=self.to)
-        spotted, finds_on = all(ship.spotted for ship in ships), state.base_game.search_finds_on
-        searches: dict[Literal["zone", "hex"], bool] = {
+        spotted = all(ship.spotted for ship in ships)
+        searches: dict[Waters, bool] = {
             "zone": self.search_zone and not spotted,
             "hex": bool(state.ships_in(self.to, enemy_of(side))),
         }
         for where in (where for where, made in searches.items() if made):
-            die = None if spotted else dice.roll(1, "search", min(self.ships), state.when)[0]
-            spotted = die is None or die <= finds_on
-            yield ShipsSearched(ships=self.ships, where=where, die=die, finds_on=finds_on, spotted=spotted)
+            yield (search := _search(state, dice, self.ships, where, spotted=spotted))
+            spotted = search.spotted
         yield from _entering(state, dice, self.ships, self.to)
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
@@ -230,7 +271,7 @@ class Land(Order):
             raise Refused("not_at_sea", "NW-20", f"{unit.name} is ashore.")
         hex = state.ships[unit.aboard].hex
         if enemies := list(state.units_in(hex, enemy_of(side))):
-            raise Refused("hex_occupied", "NW-20", f"{hex} is held by {names(state.units, enemies)}.")
+            raise Refused("enemy_held", "NW-20", f"{hex} is held by {names(state.units, enemies)}.")
         yield Landed(unit=self.unit, hex=hex)
 
     @classmethod

@@ -145,7 +145,7 @@ class CaptureSite(Order):
         if unit.hex != site.hex:
             raise Refused("not_stacked", "NW-19", f"unit: {unit.name} is not in {site.hex}.")
         if state.units_in(site.hex, site.side) or based_at(state, self.site):
-            raise Refused("hex_occupied", "NW-12", f"{site.name} is defended, and must be attacked.")
+            raise Refused("enemy_held", "NW-12", f"{site.name} is defended, and must be attacked.")
         yield SiteChanged(site=self.site, damaged=True, captured_by=side)
 
     @classmethod

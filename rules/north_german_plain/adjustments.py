@@ -17,8 +17,8 @@ from rules.seats import Seat
 from rules.values import Count, Id
 
 
-class CounterPlaced(Event[State]):
-    tag = "counter_placed"
+class UnitPlaced(Event[State]):
+    tag = "unit_placed"
     rules = ("NGP-2", "NGP-3")
     unit: str
     hex: str
@@ -34,8 +34,8 @@ class CounterPlaced(Event[State]):
         return f"By ruling, {state.units[self.unit].name} is in {self.hex}, facing {COMPASS[self.facing]}."
 
 
-class CounterStepsAdjusted(Event[State]):
-    tag = "counter_steps_adjusted"
+class UnitStepsAdjusted(Event[State]):
+    tag = "unit_steps_adjusted"
     rules = ("NGP-1", "NGP-10")
     unit: str
     by: int
@@ -99,7 +99,7 @@ class PlaceCounter(Action[State]):
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
         own_unit(state, seat, self.unit)
         require_on_map(state, self.hex, "NGP-4")
-        yield CounterPlaced(unit=self.unit, hex=self.hex, facing=self.facing)
+        yield UnitPlaced(unit=self.unit, hex=self.hex, facing=self.facing)
 
 
 class SetCounterSteps(Action[State]):
@@ -118,7 +118,7 @@ class SetCounterSteps(Action[State]):
             raise Refused(
                 "too_many_steps", "NGP-1", f"steps: {unit.name} is a {unit.size}, which has {most}."
             )
-        yield CounterStepsAdjusted(unit=self.unit, by=self.steps - unit.steps)
+        yield UnitStepsAdjusted(unit=self.unit, by=self.steps - unit.steps)
 
 
 class SetSupportPool(Action[State]):

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.north_german_plain.hexes import Facing, Hex
-from rules.north_german_plain.losses import CounterReduced, require_legal, spreads, steps_owed
+from rules.north_german_plain.losses import UnitReduced, require_legal, spreads, steps_owed
 from rules.north_german_plain.movement import HexPath
 from rules.north_german_plain.orders import TurnOrder, own_unit, require_room, require_side
 from rules.north_german_plain.retreats import (
-    CounterAdvanced,
-    CounterCutOff,
-    CounterRetreated,
+    UnitAdvanced,
+    UnitCutOff,
+    UnitRetreated,
     advancing,
     require_retreat,
     retreat_routes,
@@ -82,12 +82,12 @@ def forced(state: State) -> list[Event[State]]:
     stage, side = waiting_for(state, combat)
     if stage == "losses":
         only, *others = islice(spreads(state, combat, side), 2)
-        return [] if others else [CounterReduced(unit=key) for key in only]
+        return [] if others else [UnitReduced(unit=key) for key in only]
     if stage == "retreat":
         units = retreating(state, combat, side)
         # One unit's retreat may make room for another's, so none is lost while any can go.
         if not any(retreat_routes(state, combat, key) for key in units):
-            return [CounterCutOff(unit=key) for key in units]
+            return [UnitCutOff(unit=key) for key in units]
     if stage == "advance" and not advancing(state, combat):
         return [CombatFinished(hex=combat.hex)]
     return []
@@ -113,7 +113,7 @@ class CombatOrder(TurnOrder):
         wait = waiting_for(state, combat)
         if wait.stage != stage:
             waits = f"waits for the {wait.stage} of {state.sides[wait.side].name}"
-            raise Refused("wrong_stage", "NGP-11", f"The combat at {self.hex} {waits}.")
+            raise Refused("out_of_turn", "NGP-11", f"The combat at {self.hex} {waits}.")
         require_side(state, seat, wait.side)
         return combat, wait.side
 
@@ -129,7 +129,7 @@ class PlaceStepLosses(CombatOrder):
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
         require_legal(state, *self.awaited(state, seat, "losses"), self.units)
-        return and_what_follows(state, *(CounterReduced(unit=key) for key in self.units))
+        return and_what_follows(state, *(UnitReduced(unit=key) for key in self.units))
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
@@ -153,7 +153,7 @@ class RetreatCounter(CombatOrder):
         if self.unit not in retreating(state, combat, side):
             raise Refused("wrong_retreat", "NGP-12", f"unit: {unit.name} has no retreat to make now.")
         require_retreat(state, combat, self.unit, self.path)
-        return and_what_follows(state, CounterRetreated(unit=self.unit, path=self.path, facing=self.facing))
+        return and_what_follows(state, UnitRetreated(unit=self.unit, path=self.path, facing=self.facing))
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
@@ -179,7 +179,7 @@ class AdvanceCounter(CombatOrder):
             require_room(state, self.hex, unit)
         if self.unit not in advancing(state, combat):
             raise Refused("cannot_advance", "NGP-13", f"unit: {unit.name} cannot advance into {self.hex}.")
-        return and_what_follows(state, CounterAdvanced(unit=self.unit, hex=self.hex, facing=self.facing))
+        return and_what_follows(state, UnitAdvanced(unit=self.unit, hex=self.hex, facing=self.facing))
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:

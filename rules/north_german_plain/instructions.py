@@ -25,7 +25,13 @@ def instruct(change: Difference) -> str:
             return f"The combat at {combat['hex']} waits for the {combat['stage']} of {side}."
         case ("combat",):
             return f"No combat is open at {change.before['hex']}."
-        case ("targets",) | ("sides", _, "steps_lost"):
+        case ("sides", side, "points"):
+            return f"{game['sides'][side]['name']} has {counted(change.after, 'point')}, not {change.before}."
+        case ("over",):
+            return "The game is over." if change.after else "The game goes on."
+        case ("winner",) if game["over"]:
+            return f"{game['sides'][change.after]['name']} wins." if change.after else "It is a draw."
+        case ("targets" | "winner",) | ("sides", _, "steps_lost"):
             return ""
     return change.plainly()
 

@@ -14,8 +14,8 @@ from rules.ruleset import Event
 Spread = tuple[str, ...]  # A unit for each step, in the order that they fall.
 
 
-class CounterReduced(Event[State]):
-    tag = "counter_reduced"
+class UnitReduced(Event[State]):
+    tag = "unit_reduced"
     rules = ("NGP-1", "NGP-9", "NGP-10")
     unit: str
 

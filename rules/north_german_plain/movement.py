@@ -73,8 +73,8 @@ class DisengagementRolled(Event[State]):
         return f"{state.units[self.unit].name} {rolls}, and {outcome}."
 
 
-class CountersMoved(Event[State]):
-    tag = "counters_moved"
+class UnitMoved(Event[State]):
+    tag = "unit_moved"
     units: tuple[str, ...]
     path: tuple[str, ...]
     costs: tuple[float, ...] = Field(description="Of each step of the path.")
@@ -150,7 +150,7 @@ class MoveCounter(TurnOrder):
         costs = Going(state, *units).costs(self.path)
         if self.path:
             require_room(state, self.path[-1], *units)
-        yield CountersMoved(
+        yield UnitMoved(
             units=tuple(filter(None, (self.unit, self.partner))),
             path=self.path,
             costs=costs,

@@ -38,7 +38,7 @@ def require_no_combat(state: State) -> None:
 def on_the_map(state: State, key: str) -> Unit:
     unit = look_up("unit", key, state.units)
     if not unit.steps:
-        raise Refused("unit_eliminated", "NGP-10", f"{unit.name} has been eliminated.")
+        raise Refused("out_of_play", "NGP-10", f"{unit.name} has been eliminated.")
     return unit
 
 

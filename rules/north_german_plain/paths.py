@@ -46,7 +46,7 @@ class Going:
             if self.grid.side_towards(here, there) is None:
                 raise Refused("gap_in_path", rule, f"path: {there} does not touch {here}.")
             if there in self.held:
-                raise Refused("enemy_in_hex", rule, f"path: the enemy holds {there}.")
+                raise Refused("enemy_held", rule, f"path: the enemy holds {there}.")
             if (price := self.steps_from(here).get(there)) is None:
                 raise Refused("impassable", rule, f"path: no unit can enter {there} from {here}.")
             yield there, price

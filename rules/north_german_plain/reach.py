@@ -57,4 +57,4 @@ class Reachable(Question[State]):
             return ReachableHexes(
                 action="advance_unit", hexes={combat.hex: Route(path=(combat.hex,), cost=0)}
             )
-        raise Refused("wrong_stage", "NGP-11", f"{unit.name} has no retreat or advance to make now.")
+        raise Refused("out_of_turn", "NGP-11", f"{unit.name} has no retreat or advance to make now.")

@@ -19,8 +19,8 @@ class AfterCombat(Event[State]):
         return (f"units.{self.unit}",)
 
 
-class CounterRetreated(AfterCombat):
-    tag = "counter_retreated"
+class UnitRetreated(AfterCombat):
+    tag = "unit_retreated"
     rules = ("NGP-2", "NGP-12")
     path: tuple[str, ...]
     facing: Facing
@@ -35,8 +35,8 @@ class CounterRetreated(AfterCombat):
         return f"{state.units[self.unit].name} retreats to {self.path[-1]}, and faces {COMPASS[self.facing]}."
 
 
-class CounterCutOff(AfterCombat):
-    tag = "counter_cut_off"
+class UnitCutOff(AfterCombat):
+    tag = "unit_cut_off"
     rules = ("NGP-12",)
 
     def evolve(self, state: State) -> None:
@@ -47,8 +47,8 @@ class CounterCutOff(AfterCombat):
         return f"{state.units[self.unit].name} has nowhere to retreat, and is eliminated."
 
 
-class CounterAdvanced(AfterCombat):
-    tag = "counter_advanced"
+class UnitAdvanced(AfterCombat):
+    tag = "unit_advanced"
     rules = ("NGP-2", "NGP-13")
     hex: str
     facing: Facing

@@ -1,11 +1,15 @@
 """What an organiser brings: a map, two armies, objectives, and the figures that the variant leaves open."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import to_json
 
-from rules.malformed import Inconsistent
+from rules.bots import Json
+from rules.malformed import Inconsistent, M
 from rules.north_german_plain.hexes import Facing, Hex
 from rules.north_german_plain.map import Columns, Faults, HexMap
 from rules.north_german_plain.units import ARTILLERY, STACKING_LIMIT, STEPS, Alliance, UnitKind, UnitSize
@@ -13,6 +17,7 @@ from rules.ruleset import Scenario, Settings
 from rules.values import Count, Face, Id, Name, Strict
 
 MOST_UNITS = 500
+_HEX = re.compile("[0-9]{4}")
 Rating = Annotated[int, Field(ge=0, le=99)]
 SupportKind = Literal["air", "chemical", "ew"]
 SUPPORT: dict[SupportKind, str] = {"air": "air", "chemical": "chemical", "ew": "EW"}
@@ -80,35 +85,66 @@ class PlainScenario(Scenario):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        faults = [(f"map.{field}", message) for field, message in self.map.faults()]
-        faults += self._unit_faults()
-        for hex in self.objectives:
-            faults += self.map.standing_faults(f"objectives.{hex}", hex)
-        if self.sides.nato.pools.get("chemical"):
-            faults.append(("sides.nato.pools.chemical", "only the Pact uses chemicals (NGP-8)"))
-        if faults:
+        if faults := list(_faults(self.map, self.units, self.objectives, self.sides)):
             raise Inconsistent(faults)
         return self
 
-    def _unit_faults(self) -> Faults:
-        ids, holders, points = set[str](), dict[str, Alliance](), Counter[str]()
-        for number, unit in enumerate(self.units):
-            at, limit = f"units.{number}", STACKING_LIMIT[unit.side]
-            if unit.id in ids:
-                yield f"{at}.id", f"an earlier unit is '{unit.id}' too"
-            ids.add(unit.id)
-            if (unit.kind in ARTILLERY) != bool(unit.range):
-                yield f"{at}.range", "artillery has a range, and nothing else does (NGP-7)"
-            yield from self.map.standing_faults(f"{at}.hex", unit.hex)
-            if holders.setdefault(unit.hex, unit.side) != unit.side:
-                yield f"{at}.hex", f"the other side is in {unit.hex}"
-                continue
-            points[unit.hex] += STEPS[unit.size]
-            if (held := points[unit.hex]) > limit:
-                yield (
-                    f"{at}.hex",
-                    f"{unit.hex} would hold {held} stacking points, and the limit is {limit} (NGP-2)",
-                )
-        for side in STACKING_LIMIT:
-            if not any(unit.side == side for unit in self.units):
-                yield "units", f"there is no unit of the side '{side}'"
+    @classmethod
+    def faults_among_sound_parts(cls, sent: Json) -> Faults:
+        units, objectives = sent.get("units"), sent.get("objectives")
+        return _faults(
+            _sound(HexMap, sent.get("map")),
+            [_sound(CounterSetup, each) for each in units[:MOST_UNITS]]
+            if isinstance(units, list)
+            else [None],
+            filter(_HEX.fullmatch, objectives) if isinstance(objectives, dict) else (),
+            _sound(Armies, sent.get("sides")),
+        )
+
+
+def _sound(model: type[M], sent: object) -> M | None:
+    try:
+        return model.model_validate_json(to_json(sent))
+    except ValidationError:
+        return None
+
+
+def _faults(
+    board: HexMap | None,
+    units: Sequence[CounterSetup | None],
+    objectives: Iterable[str],
+    sides: Armies | None,
+) -> Faults:
+    """A part that is None is malformed, and is left out of the checks."""
+    yield from ((f"map.{field}", message) for field, message in (board.faults() if board else ()))
+    yield from _unit_faults(board, units)
+    for hex in objectives:
+        yield from board.standing_faults(f"objectives.{hex}", hex) if board else ()
+    if sides and sides.nato.pools.get("chemical"):
+        yield "sides.nato.pools.chemical", "only the Pact uses chemicals (NGP-8)"
+
+
+def _unit_faults(board: HexMap | None, units: Sequence[CounterSetup | None]) -> Faults:
+    ids, holders, points = set[str](), dict[str, Alliance](), Counter[str]()
+    for number, unit in enumerate(units):
+        if unit is None:
+            continue
+        at, limit = f"units.{number}", STACKING_LIMIT[unit.side]
+        if unit.id in ids:
+            yield f"{at}.id", f"an earlier unit is '{unit.id}' too"
+        ids.add(unit.id)
+        if (unit.kind in ARTILLERY) != bool(unit.range):
+            yield f"{at}.range", "artillery has a range, and nothing else does (NGP-7)"
+        yield from board.standing_faults(f"{at}.hex", unit.hex) if board else ()
+        if holders.setdefault(unit.hex, unit.side) != unit.side:
+            yield f"{at}.hex", f"the other side is in {unit.hex}"
+            continue
+        points[unit.hex] += STEPS[unit.size]
+        if (held := points[unit.hex]) > limit:
+            yield (
+                f"{at}.hex",
+                f"{unit.hex} would hold {held} stacking points, and the limit is {limit} (NGP-2)",
+            )
+    for side in STACKING_LIMIT:
+        if all(unit and unit.side != side for unit in units):
+            yield "units", f"there is no unit of the side '{side}'"

@@ -14,7 +14,7 @@ from rules.tables.headings import Axis, axis_of, value_of, was_mangled
 from rules.tables.layout import Layout, Line, beyond, layout_of, span_of
 from rules.tables.merit import code_in, evident_order, order_for
 from rules.tables.replacing import Slot
-from rules.tables.table import LONGEST_LABEL, MOST_ROWS, Modifiers, Table
+from rules.tables.table import LONGEST_LABEL, MOST_ROWS, NO_EFFECT, Modifiers, Table
 from rules.tables.throws import THROWS, DiceKind
 from rules.values import LINE_PATTERN, Name, Strict
 
@@ -69,6 +69,7 @@ class _Reader:
             for line in {each.number: each for each in lines.values()}.values()
             for column in columns
         ]
+        self._gaps(cells, columns)
         results = self._results([*cells, *edges.values()], columns)
         effects = dict(self._effects(results))
         if self.faults:
@@ -205,6 +206,17 @@ class _Reader:
                     edges[side] = (line, min(filled.values()))
         return edges
 
+    def _gaps(self, cells: list[tuple[Line, int]], columns: dict[int, str]) -> None:
+        """A row that stops short means no effect only if the table uses blanks for that."""
+        blanks = [(line, column) for line, column in cells if not line.at(column)]
+        written = {line.at(column).casefold() for line, column in cells} - {""}
+        if len(written) > 1 and not any(
+            line.at(at) for line, column in blanks for at in columns if at > column
+        ):
+            for line, column in {line.number: (line, column) for line, column in blanks[::-1]}.values():
+                message = "this row stops short; give its result, or a dash for no effect"
+                self._fault(line, column, message, _short(columns[column]))
+
     def _results(self, cells: list[tuple[Line, int]], columns: dict[int, str]) -> dict[str, str]:
         """Worst first, each by its code in lower case."""
         found = Counter(code_in(line.at(column)) for line, column in cells)
@@ -214,6 +226,12 @@ class _Reader:
             order = order_for(self.slot, found) if self.slot else evident_order(found)
         ours = {result.casefold(): result for result in (self.ours.results if self.ours else ())}
         results = {code.casefold(): ours.get(code.casefold(), code) for code in order}
+        unknown = sum(count for code, count in found.items() if code.casefold() not in results)
+        if not (said or self.slot) and unknown >= max(2, found.total() - found[NO_EFFECT] - unknown):
+            some = listed(map(_short, list(found)[:20]))
+            message = f"the order of {some} is not evident; list them in a 'Results' row, worst first"
+            self._fault(self.layout.heading, None, message)
+            return results
         known = listed(map(_short, list((results if said else ours or results).values())[:20]))
         advice = "" if said or self.slot else "; to add it, list them all in a 'Results' row, worst first"
         for line, column in cells:

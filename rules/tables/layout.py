@@ -77,7 +77,8 @@ def layout_of(sheet: Sheet) -> Layout | None:
         return None
     top, column = corner
     body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells and not _is_remark(line)]
-    caption = next((line.filled()[0][1] for line in lines[:top] if _is_remark(line)), "")
+    remarks = (line.filled()[0][1] for line in lines[:top] if _is_remark(line))
+    caption = next((text for text in remarks if not text.startswith(("sep=", "```"))), "")
     return Layout(sheet, column, lines[top], body, caption, notes)
 
 

@@ -114,7 +114,8 @@ class TableLoaded(TableEvent):
     def describe(self, state: TableGame) -> str:
         verdict = f"is warped in {counted(self.warps, 'place')}" if self.warps else "passes the audit"
         ours = state.slots[self.name].stand_in.title
-        return f"{ours} is now rolled on the table '{self.table.title}', which {verdict}."
+        kind = "our stand-in table" if self.table.stand_in else "the table"
+        return f"{ours} is now rolled on {kind} '{self.table.title}', which {verdict}."
 
 
 class StandInRestored(TableEvent):

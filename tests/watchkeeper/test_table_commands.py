@@ -51,3 +51,8 @@ def test_what_cannot_be_done_is_said_in_a_line():
 def test_a_stand_in_is_printed_as_a_file_to_type_over():
     ruleset, name = SHIPPED[0]
     assert read(table("stand-in", ruleset, name).stdout) == shipped(ruleset, name)
+
+
+def test_csv_is_not_written_under_a_workbooks_name(tmp_path):
+    result = table("patch", MINES, "mines", "-o", tmp_path / "new.xlsx")
+    assert (".csv" in result.stderr, list(tmp_path.iterdir())) == (True, [])

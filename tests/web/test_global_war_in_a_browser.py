@@ -58,3 +58,22 @@ def test_two_phones_allocate_and_fight_a_battle_while_the_hall_watches(browsers,
     expect(hall.locator("#ledger-france td").last).to_have_text(str(lost))
     expect(hall.locator("#ledger-france")).to_contain_text("<script>alert(1)</script>")
     assert axis.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_on_an_open_map_players_name_the_hexes_of_an_attack_and_a_retreat(browsers, live):
+    stacks = {"1010": {"germany": {"infantry": 10}}, "1011": {"france": {"infantry": 5}}}
+    war = Campaign(live.http, "global-war", open_map=True, stacks=stacks, fleets={})
+    for phase in ("naval", "air", "land"):
+        war.act(AXIS, "end_phase", turn=1, side="axis", phase=phase)
+    axis, allies = browsers.seat(war, AXIS), browsers.seat(war, ALLIES)
+    tap(axis, "Attack a hex")
+    axis.get_by_label("The hex to attack").fill("1011")
+    axis.get_by_label("1010: infantry").fill("10")
+    tap(axis, "Declare the attack", "All attacks are declared")
+    expect(axis.get_by_text("Roll for 1011 at +5")).to_be_visible()
+    axis.get_by_label("Real dice").fill("4")
+    tap(axis, "Roll for 1011")
+    tap(allies, "Counterattack 1010")
+    allies.get_by_label("Retreat to the hex").fill("1012")
+    allies.get_by_role("button", name="Retreat", exact=True).click()
+    expect(axis.locator("#forces tr", has_text="1012")).to_contain_text("1 infantry (France)")

@@ -30,10 +30,10 @@ def test_a_fire_mission_is_checked_against_reach(game):
     """AS-25"""
     assert order(game, "fire_mission", MARINES, unit="M110", table="bjerkvik")[0].type == "mission_fired"
     assert refused(game, "fire_mission", MARINES, unit="M110", table="tromso-lyngen") == (
-        "out_of_reach",
+        "out_of_range",
         "AS-25",
     )
-    assert refused(game, "fire_mission", NORD, unit="M109", table="bjerkvik") == ("out_of_reach", "AS-25")
+    assert refused(game, "fire_mission", NORD, unit="M109", table="bjerkvik") == ("out_of_range", "AS-25")
 
 
 def test_a_unit_that_is_lost_or_withheld_cannot_fire(game):

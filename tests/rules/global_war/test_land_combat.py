@@ -34,7 +34,7 @@ def test_each_choice_is_its_owners_and_comes_in_its_order():
     assert war.refused(ALLIES, "take_losses", hex="minsk", units=soviet(fort=3)) == ("wrong_total", "GW-5")
     war.order(ALLIES, "take_losses", hex="minsk", units=soviet(infantry=2, fort=2))
     assert war.refused(ALLIES, "retreat", hex="minsk", to="moscow") == ("out_of_turn", "GW-5")
-    assert war.refused(AXIS, "end_phase", side="axis", phase="combat") == ("exchange_unfinished", "GW-5")
+    assert war.refused(AXIS, "end_phase", side="axis", phase="combat") == ("combat_unfinished", "GW-5")
     war.order(ALLIES, "counterattack", [4], hex="minsk", stack="warsaw")
     assert war.awaited() == ("axis", "attacker_losses")
     assert war.view(ALLIES)["awaited"][0]["options"] == []

@@ -166,7 +166,7 @@ def test_ships_change_fleets_only_in_one_hex_and_never_empty_one():
     everything = {"fleet": "raider", "to": "wolfpack", "ships": {"surface_b": 3}}
     assert war.refused(AXIS, "transfer_ships", **everything)[0] == "fleet_emptied"
     war.order(AXIS, "move_fleet", fleet="raider", to="kiel")
-    assert war.refused(AXIS, "merge_fleets", fleet="raider", to="wolfpack")[0] == "not_together"
+    assert war.refused(AXIS, "merge_fleets", fleet="raider", to="wolfpack")[0] == "not_stacked"
     war.order(AXIS, "move_fleet", fleet="wolfpack", to="kiel")
     war.order(AXIS, "merge_fleets", fleet="raider", to="wolfpack")
     assert war.ships("wolfpack") == {"asw": 2, "surface_b": 3, "submarine": 1}

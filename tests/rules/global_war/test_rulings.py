@@ -5,7 +5,7 @@ import pytest
 
 from rules.malformed import Malformed
 from rules.refusals import Refused
-from tests.support.global_war import ALLIES, AXIS, SAMPLE, War, fleet, french, german
+from tests.support.global_war import ALLIES, AXIS, SAMPLE, War, fleet, french, german, soviet
 from tests.support.random_play import random_move, random_ruling
 
 
@@ -77,3 +77,48 @@ def test_random_play_and_rulings_never_leave_a_choice_that_nobody_can_make(seed)
         assert all(wait["options"] for wait in view["awaited"])
     assert war.events("counterattack_rolled")
     assert war.events("ruling_issued")
+
+
+def test_voiding_an_attack_undoes_its_violation_and_lets_it_be_declared_again():
+    """GW-14"""
+    war = War(stacks={"prussia": german(infantry=10), "minsk": soviet(infantry=2)}).until("axis", "combat")
+    declaration = war.attack("minsk", "prussia", die=6)
+    war.order(ALLIES, "counterattack", [1], hex="minsk", stack="prussia")
+    war.order(AXIS, "advance", hex="minsk", stacks={"prussia": german(infantry=10)})
+    assert war.nation("ussr")["war"] == "full"
+    war.act("umpire", "issue_ruling", reason="Out of supply", void=[declaration])
+    assert (war.nation("ussr")["war"], war.view()["regions"]["russia"]["violated_by"]) == ("peace", [])
+    war.declare("minsk", "prussia")
+    assert war.awaited() == ("axis", "declared")
+
+
+def test_a_violation_lapses_when_a_ruling_leaves_nobody_to_make_it():
+    """GW-8"""
+    war = War(stacks={"paris": french(infantry=3)}).until("allies", "land")
+    centres = war.view()["victory"]
+    war.move("paris", "metz")
+    first = war.last_action
+    war.move("metz", "brussels")
+    assert war.view()["victory"]["axis"] == centres["axis"] + 1
+    war.act("umpire", "issue_ruling", reason="They never left", void=[first])
+    assert (war.view()["victory"], war.view()["regions"]["belgium"]["stance"]) == (centres, "neutral")
+
+
+def test_a_corrected_die_cannot_leave_losses_that_nobody_took():
+    stacks = {"ruhr": german(infantry=5, mechanized=5), "metz": french(infantry=2)}
+    war = War(stacks=stacks).until("axis", "combat")
+    war.attack("metz", "ruhr", die=6)
+    war.order(ALLIES, "counterattack", [1], hex="metz", stack="ruhr")
+    ruling = {"reason": "It was a 6", "dice": {war.last_action: [6]}}
+    war.order(AXIS, "advance", hex="metz", stacks={"ruhr": german(infantry=3)})
+    advance = war.last_action
+    war.until("allies", "naval")
+    assert (
+        "Metz in turn 1 would lack its attacker losses"
+        in war.refusal("umpire", "issue_ruling", ruling).detail
+    )
+    losses = {"turn": 1, "hex": "metz", "units": german(infantry=2)}
+    war.act(
+        "umpire", "issue_ruling", ruling, insert=[{"before": advance, "type": "take_losses", "data": losses}]
+    )
+    assert (war.nation("germany")["lost"], war.units("metz")) == (2, german(infantry=3))

@@ -130,3 +130,31 @@ def test_the_ninth_us_loss_changes_nothing_and_the_tenth_brings_full_production(
     assert (war.nation("usa")["war"], war.nation("usa")["production"]) == ("limited", 12)
     war.until("axis", "naval", turn=2).lose("usa", "metz", infantry=1)
     assert (war.nation("usa")["war"], war.nation("usa")["production"]) == ("full", 30)
+
+
+def test_invading_the_united_states_brings_limited_war_with_the_invader():
+    """GW-15"""
+    war = War(stacks={"kiel": german(infantry=1)}).until("axis", "land")
+    war.move("kiel", "new-york")
+    assert (war.nation("usa")["war"], war.nation("usa")["at_war_with"]) == ("limited", ["germany"])
+
+
+def test_a_landing_in_britain_needs_a_port_and_a_fleet_off_the_coast():
+    """GW-5, GW-14"""
+    stacks = {
+        "kiel": german(infantry=10),
+        "ruhr": german(infantry=1),
+        "london": {"commonwealth": {"infantry": 1}},
+    }
+
+    def plan(origin):
+        return {"hex": "london", "stacks": {origin: stacks[origin]}}
+
+    war = War(stacks=stacks, fleets={"cover": fleet("germany", "kiel", asw=1)}).until("axis", "combat")
+    assert war.refused(AXIS, "declare_attack", **plan("kiel")) == ("not_adjacent", "GW-5")
+    war = War(stacks=stacks, fleets={"cover": fleet("germany", "north-sea", asw=1)}).until("axis", "combat")
+    assert war.refused(AXIS, "declare_attack", **plan("ruhr")) == ("not_adjacent", "GW-5")
+    war.attack("london", "kiel", die=6)
+    war.order(ALLIES, "counterattack", [1], hex="london", stack="kiel")
+    war.order(AXIS, "advance", **plan("kiel"))
+    assert war.nation("ussr")["may_enter"] == {"limited": "Germany invaded Britain"}

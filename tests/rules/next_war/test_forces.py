@@ -120,7 +120,7 @@ def test_a_site_is_captured_only_by_a_unit_in_its_hex_and_with_no_defender():
     war = War()
     assert war.refused("capture_site", site="west-port", unit=TANKS) == ("not_stacked", "NW-19")
     war.order("report_unit", unit=TANKS, hex="C2204")
-    assert war.refused("capture_site", site="coast-field", unit=TANKS) == ("hex_occupied", "NW-12")
+    assert war.refused("capture_site", site="coast-field", unit=TANKS) == ("enemy_held", "NW-12")
     war.order("report_unit", unit=TANKS, hex="N3020")
     war.order("capture_site", site="west-port", unit=TANKS)
     assert [war.piece("west-port")[each] for each in ("side", "damaged")] == ["pact", True]

@@ -79,7 +79,7 @@ def test_land_units_block_a_landing_but_not_the_ship():
     war = War()
     war.order("embark", unit="marines", ship="landing-ships")
     war.order("move_ships", ships=["landing-ships"], to="C2408")
-    assert war.refused("land", unit="marines") == ("hex_occupied", "NW-20")
+    assert war.refused("land", unit="marines") == ("enemy_held", "NW-20")
     war.order("move_ships", ships=["landing-ships"], to="C2407")
     war.order("land", unit="marines")
     assert war.piece("marines")["hex"] == "C2407"
@@ -146,3 +146,14 @@ def test_only_an_undamaged_port_resupplies_mines():
     war.order("repair_site", site="west-port")
     war.order("load_mines", **loading)
     assert (war.piece("minelayer")["mines"], war.view()["mines"][PORT]) == (4, 4)
+
+
+def test_ships_that_lie_still_can_be_searched_for_and_then_attacked():
+    """NW-20"""
+    war = War("pact")
+    war.order("move_ships", 6, ships=SHOT["ships"], to=PORT)
+    war.order("search_ships", 4, targets=["destroyers"])
+    assert not war.view()["ships"]["destroyers"]["spotted"]
+    war.order("search_ships", 3, targets=["destroyers"])
+    war.order("fight_at_sea", 6, 6, 6, 6, **SHOT)
+    assert war.left("destroyers") == [0]

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from rules.differences import differences
+from rules.founding import read_scenario
 from rules.malformed import Malformed, parse
 from rules.north_german_plain.scenario import PlainScenario
 from rules.refusals import Refused
@@ -82,6 +83,15 @@ def test_a_faulty_scenario_tells_all_its_faults_at_once():
     ]
 
 
+def test_a_malformed_field_does_not_hide_a_scenarios_other_faults():
+    units = (pact("a", "0101"), pact("a", "0102"), nato("b", "0303") | {"facing": "up"}, nato("c", "2020"))
+    with pytest.raises(Malformed) as caught:
+        read_scenario(PlainScenario, json.loads(json.dumps(scenario(*units, turns=0))))
+    assert [fault.field.removeprefix("scenario.") for fault in caught.value.faults] == [
+        *("turns", "units.2.facing", "units.1.id", "units.3.hex")
+    ]
+
+
 def adjust(action, **data):
     return {"reason": "Agreed", "adjust": [{"type": action, "data": data}]}
 
@@ -96,7 +106,7 @@ def adjust(action, **data):
         (adjust("set_steps", unit="tanks", steps=2), ["tanks has 2 steps, and is 13-4."]),
         (adjust("set_steps", unit="tanks", steps=0), ["Take tanks off the map."]),
         (adjust("set_pool", side="pact", kind="ew", points=1), ["Pact has 1 EW point, not 0."]),
-        (adjust("set_objective", hex="0901", side="pact"), ["Pact: points is 1, not 0.", "Pact holds Farm."]),
+        (adjust("set_objective", hex="0901", side="pact"), ["Pact has 1 point, not 0.", "Pact holds Farm."]),
     ],
 )
 def test_an_adjustment_is_told_as_what_to_do_on_the_map(ruling, sentences):

@@ -190,3 +190,19 @@ def test_a_table_sent_as_json_has_all_its_faults_named():
     with pytest.raises(Malformed) as caught:
         parse(Table, json.dumps(table))
     assert [fault.field for fault in caught.value.faults] == ["columns.3", "rows", "rows.2.1"]
+
+
+@pytest.mark.parametrize(("row", "column"), [("4-5,DR,DR", "3:1"), ("4-5", "1:1"), ("4-5,,,", "1:1")])
+def test_a_row_that_stops_short_is_not_taken_for_no_effect(row, column):
+    (fault,) = faults(f"Roll,1:1,2:1,3:1\n1-3,AR,DR,DR\n{row}\n6,DE,DE,DE")
+    assert column in fault
+    assert "stops short" in fault
+
+
+def test_results_of_no_evident_order_are_one_fault():
+    (fault,) = faults("Roll,1,2\n1-3,1/0,1/1\n4-6,0/1,0/2")
+    assert "the order of 1/0, 1/1, 0/1 and 0/2 is not evident" in fault
+
+
+def test_excels_separator_line_is_no_title():
+    assert read("sep=;\n" + TEXT.replace(",", ";")) == read(TEXT)

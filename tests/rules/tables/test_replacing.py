@@ -12,7 +12,7 @@ SLOT = Slot(LAND, rule="NW-4")
 
 
 def test_an_owners_file_is_read_in_the_stand_ins_terms():
-    table = SLOT.fitted(read("Roll,1,2\n2-6,d,d\n7-14,a2,", SLOT))
+    table = SLOT.fitted(read("Roll,1,2\n2-6,d,d\n7-14,a2,-", SLOT))
     assert (table.dice, table.axis, table.modifiers, table.stand_in) == ("2d6", "ratio", "plus_hurts", False)
     assert (table.rows[-1], table.effects) == (("A2", "-"), LAND.effects)
 

@@ -79,7 +79,10 @@ async function deliver(tap) {
   }
   keep(answer.checkpoint);
   for (const earlier of accepted()) store({ ...earlier, until: now() + GLANCE_MILLISECONDS });
-  const detail = answer.events[0]?.audience === "everyone" ? answer.events[0].text : undefined;
+  /** @type {{audience: string, text: string, dice?: unknown[]}[]} */
+  const events = answer.events;
+  const telling = events.find((event) => event.dice?.length && event.audience === "everyone") ?? events[0];
+  const detail = telling?.audience === "everyone" ? telling.text : undefined;
   store({ ...tap, status: "accepted", detail, until: now() + TAKE_BACK_MILLISECONDS });
   document.dispatchEvent(new CustomEvent("accepted", { detail: answer }));
   return true;

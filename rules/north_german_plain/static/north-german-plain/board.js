@@ -28,6 +28,12 @@ async function ask(question, data) {
   if (only && !others.length) choose(only);
 }
 
+/** On a phone the orders are under the board, where a roll that is due would be missed.
+ * @param {string} due */
+function reveal(due) {
+  if (one(due, orders)) orders.scrollIntoView({ block: "nearest" });
+}
+
 function forget() {
   asked = null;
   orders.replaceChildren();
@@ -67,7 +73,7 @@ function follow() {
   if (now === moment) return;
   moment = now;
   if (combat) centreOn(combat);
-  if (stage === "defence") ask("attack_odds", { hex: combat });
+  if (stage === "defence") ask("attack_odds", { hex: combat }).then(() => reveal("form"));
   else if (stage && asked && ready().includes(asked.data.unit)) ask(asked.question, asked.data);
   else if (combat && ready().length) ask("reachable", { unit: ready()[0] });
   else if (!(asked?.data.hex && targets.includes(asked.data.hex))) forget();
@@ -76,9 +82,9 @@ function follow() {
 on("click", "[data-hex]", ({ dataset: { hex } }) => {
   const { stage, combat, targets = "" } = phase();
   if (hex in routes()) choose(hex);
-  else if (stage && ready(hex).length) ask("reachable", { unit: ready(hex)[0] });
-  else if (targets.includes(hex))
-    ask("attack_odds", { hex }).then(() => orders.scrollIntoView({ block: "nearest" }));
+  else if (stage && ready(hex).length)
+    ask("reachable", { unit: ready(hex)[0] }).then(() => reveal("[data-action=disengage]"));
+  else if (targets.includes(hex)) ask("attack_odds", { hex }).then(() => reveal("form"));
   else if (stage === "defence") ask("attack_odds", { hex: combat });
   else if (!(combat && asked)) inspect(hex);
 });
