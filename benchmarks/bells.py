@@ -20,7 +20,7 @@ from worker import tasks
 from worker.embedded import working
 
 CAMPAIGNS = 200
-WORKER = ("benchmarks.references", "worker", "--without-gossip", "--without-mingle", "--quiet")
+WORKER = ("benchmarks.references", "--quiet", "worker", "--without-gossip", "--without-mingle")
 
 
 def at_once() -> Iterator[Row]:

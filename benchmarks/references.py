@@ -80,7 +80,7 @@ if __name__ == "__main__":
         import uvicorn
 
         uvicorn.run(Relay(), port=int(sys.argv[-1]), lifespan="off", log_level="error", backlog=2048)
-    elif sys.argv[1] == "worker":
+    elif "worker" in sys.argv:
         app.start(sys.argv[1:])
     else:
         django.setup()

@@ -1,6 +1,7 @@
 """One API process holds 1,000 streams, and goes on serving ordinary requests."""
 
 import asyncio
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from redis import Redis
 from benchmarks.references import CHANNEL
 from benchmarks.rig import Row, compared, serving
 
-STREAMS, EVENTS = 1000, 50
+STREAMS, EVENTS = 1000, 300
 
 
 class Listener(asyncio.Protocol):
@@ -45,6 +46,7 @@ async def delays(
 ) -> list[float]:
     """From just before each event is caused to its arrival at each stream, in ms. Every one must arrive."""
     found = []
+    gc.freeze()  # Or this process's own collections would count as the server's delay.
     for number in range(EVENTS):
         began = time.perf_counter()
         await asyncio.to_thread(cause)

@@ -1,5 +1,6 @@
 """The hash chain and its signed checkpoints. docs/log-format.md is the specification."""
 
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -41,12 +42,15 @@ class Checkpoint(Frozen):
     signature: str
 
 
+_key = lru_cache(maxsize=1000)(Ed25519PrivateKey.from_private_bytes)  # Loading one costs as much as signing.
+
+
 def public_key_of(signing_key: bytes) -> str:
-    return Ed25519PrivateKey.from_private_bytes(signing_key).public_key().public_bytes_raw().hex()
+    return _key(signing_key).public_key().public_bytes_raw().hex()
 
 
 def sign(signing_key: bytes, campaign: str, seq: int, chain_hash: str) -> Checkpoint:
-    signature = Ed25519PrivateKey.from_private_bytes(signing_key).sign(_statement(campaign, seq, chain_hash))
+    signature = _key(signing_key).sign(_statement(campaign, seq, chain_hash))
     return Checkpoint(campaign=campaign, seq=seq, hash=chain_hash, signature=signature.hex())
 
 

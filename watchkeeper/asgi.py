@@ -1,5 +1,6 @@
 """Django runs in a fixed pool of threads, each keeping its database connection, behind an ASGI front."""
 
+import gc
 import os
 from typing import Any
 
@@ -21,3 +22,4 @@ def build() -> Any:
 
 
 application = build()
+gc.freeze()  # Or each full collection would walk all the rulesets' classes, while every stream waits.

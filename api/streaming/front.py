@@ -1,7 +1,8 @@
 """Keeps a response open after Django has finished with it, if the route left a subscription in the scope."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import aclosing
+from time import monotonic
 
 from api.streaming.hub import HUB, Subscription
 from api.uploads import Application, Message, Receive, Send
@@ -25,10 +26,9 @@ def with_streams(inner: Application) -> Application:
         await inner(scope, receive, hold_open)
         if SUBSCRIPTION in scope:
             async with asyncio.TaskGroup() as group:
-                tasks = (
-                    group.create_task(_pour(scope[SUBSCRIPTION], send)),
-                    group.create_task(_hung_up(receive)),
-                )
+                tap = Tap(send)
+                work = (tap.pour(scope[SUBSCRIPTION]), tap.stalled(), _hung_up(receive))
+                tasks = [group.create_task(each) for each in work]
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 for task in tasks:
                     task.cancel()
@@ -37,15 +37,28 @@ def with_streams(inner: Application) -> Application:
     return application
 
 
-async def _pour(subscription: Subscription, send: Send) -> None:
+class Tap:
     """`send` waits while the socket's buffer is full, so nothing piles up for a slow client."""
-    with suppress(TimeoutError):
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._sending_since: float | None = None
+
+    async def pour(self, subscription: Subscription) -> None:
         async with aclosing(HUB.stream(subscription)) as stream:
             async for chunk in stream:
-                async with asyncio.timeout(STALL_SECONDS):
-                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
-        async with asyncio.timeout(STALL_SECONDS):
-            await send({"type": "http.response.body"})
+                self._sending_since = monotonic()
+                await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
+                self._sending_since = None
+        self._sending_since = monotonic()
+        await self._send({"type": "http.response.body"})
+
+    async def stalled(self) -> None:
+        """A timeout around each send would cost as much as the send."""
+        waited = 0.0
+        while waited < STALL_SECONDS:
+            await asyncio.sleep(STALL_SECONDS - waited)
+            waited = monotonic() - self._sending_since if self._sending_since else 0
 
 
 async def _hung_up(receive: Receive) -> None:

@@ -46,6 +46,8 @@ class Feed:
     def since(self, seq: int) -> Reading | None:
         """None if the entries after `seq` are no longer at hand."""
         wanted = max(0, self.head - seq)
+        if wanted == len(self.latest.frames):
+            return self.latest
         return (
             self.latest._replace(frames=self.recent[len(self.recent) - wanted :])
             if wanted <= len(self.recent)
@@ -81,7 +83,7 @@ class Hub:
                         each.face_up if eyes.sees(each.audience) else each.face_down
                         for each in reading.frames
                     )
-                else:
+                if cursor >= feed.head and not stirred.is_set():
                     await stirred.wait()
                     if feed.head <= cursor:
                         yield KEEP_ALIVE

@@ -70,7 +70,8 @@ class Rework:
         standing = [each for each in later if each.now.events and each.id not in orders.void]
         self._reserved = _stems(event for each in standing for event in each.now.events)
         self._to_come = Counter(_request(each.head.input) for each in standing if each.head.seat is None)
-        self._old, self.state = self.log.state_at(first - 1), self.log.state_at(first - 1)
+        self._old = self.log.state_at(first - 1)
+        self.state = codec_for(self.log.ruleset).copy(self._old)
         self._previous = Place(first=0, last=0)
         self._run(later)
 

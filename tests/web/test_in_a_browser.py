@@ -42,7 +42,8 @@ def test_from_set_up_to_the_first_bell_a_dispute_and_its_ruling(browsers):
     expect(umpire.locator("#combat")).to_contain_text("✓ Fought")
     tap(umpire, "Ring now", "End this hour")
     expect(commander.locator(".figure").first).to_have_text("2")
-    expect(commander.get_by_text("Hour 1, before the bell")).to_be_visible()
+    expect(commander.get_by_role("button", name="✓ Hour 1")).to_be_disabled()
+    expect(commander.get_by_role("button", name="Hour 2, since the bell")).to_be_enabled()
 
     tap(commander, "Audit")
     commander.locator(".event", has_text="reports that it fought").get_by_text("Dispute").click()
@@ -55,6 +56,7 @@ def test_from_set_up_to_the_first_bell_a_dispute_and_its_ruling(browsers):
     tap(umpire, "Issue the ruling")
     expect(commander.locator(".figure").first).to_have_text("3")
     expect(hall.locator("#rulings")).to_contain_text("Nobody fired")
+    expect(commander.get_by_role("button", name="Hour 1, before the bell")).to_be_enabled()
 
 
 def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_back(browsers, live):
