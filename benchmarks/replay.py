@@ -1,5 +1,6 @@
 """A full replay, beside the `eventsourcing` package with the same events and the same fold."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +16,7 @@ from benchmarks.rig import Row, best_of, compared
 from campaigns import entries
 from campaigns.models import Campaign
 from rules.campaign import CampaignState
+from rules.chain import digest_of, link
 from rules.codec import codec_for
 from rules.replay import replay
 
@@ -52,6 +54,19 @@ def rates(campaign: Campaign) -> Iterator[Row]:
         "Full replay, events a second", campaign.seq / ours, campaign.seq / reference, "at least 5"
     )
     theirs.close()
+    yield _profile(campaign, ours)
+
+
+def _profile(campaign: Campaign, whole: float) -> Row:
+    rows, read = list(entries.rows(campaign, 1, campaign.seq)), codec_for(campaign.ruleset).read_fact
+    parts = best_of(
+        3,
+        lambda: deque(entries.rows(campaign, 1, campaign.seq), 0),
+        lambda: deque((link(last, seq, True, digest_of(body)) for seq, _, body, last in rows), 0),
+        lambda: deque((read(row[2]) for row in rows), 0),
+    )
+    each = (f"{1e6 * seconds / campaign.seq:.1f}" for seconds in (*parts, whole - sum(parts)))
+    return Row("Of each event's replay: fetching, hashing, parsing and the rest, µs", ", ".join(each))
 
 
 def _copied(campaign: Campaign) -> Application[UUID]:

@@ -28,9 +28,13 @@ def times(short: Campaign, long: Campaign) -> Iterator[Row]:
     def timed(game: rig.Campaign, length: int) -> dict[str, float]:
         return {
             "One action": _ms(lambda: game.act("brigade-nord", "roll_command", NORD)),
-            "State read": _ms(lambda: game.get("nato-staff", "state")),
+            "State read": _ms(lambda: game.get("brigade-nord", "state")),
             "Past state": _ms(lambda: game.get("nato-staff", f"state?as_of={random.randint(2, length)}")),
         }
+
+    def dearest(game: rig.Campaign) -> dict[str, float]:
+        game.act("umpire", "change_settings", {"settings": {"transit_turns": 2}})
+        return {"An umpire's state read, with a take-back on offer": _ms(lambda: game.get("umpire", "state"))}
 
     def rows(when: str, samples: list[list[dict[str, float]]]) -> Iterator[Row]:
         for measure in samples[0][0]:
@@ -40,6 +44,7 @@ def times(short: Campaign, long: Campaign) -> Iterator[Row]:
     with serving(dict(os.environ)) as server:
         games = [(seated(server, each), each.seq) for each in (short, long)]
         yield from rows("", [[timed(*game) for game in games] for _ in range(100)])
+        yield from rows("", [[dearest(game) for game, _ in games] for _ in range(50)])
         for (game, _), campaign in zip(games, (short, long), strict=True):
             first = campaign.entries.filter(type="command_rolled").order_by("seq")[0]
             took = _ms(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from threading import Lock
+from uuid import UUID
 
 from cachetools import LRUCache, cached
 from django.utils import timezone
@@ -25,6 +26,10 @@ LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
 class State(SeatView):
     checkpoint: Checkpoint
     server_time: datetime
+
+
+_last_shown: LRUCache[tuple[UUID, str], State] = LRUCache(maxsize=256)  # By campaign and seat.
+_lock = Lock()
 
 
 def present_state(seat: Seat) -> State:
@@ -75,9 +80,15 @@ def export_lines(seat: Seat) -> Iterator[str]:
     return export.lines(whole, eyes, campaign.checkpoint(campaign.seq, campaign.hash))
 
 
-@cached(LRUCache(maxsize=256), key=lambda seat: (seat.campaign.hash, seat.name), lock=Lock())
 def _present_state(seat: Seat) -> State:
-    return _state(seat, seat.campaign.seq, log=StoredLog(seat.campaign))
+    campaign, key = seat.campaign, (seat.campaign_id, seat.name)
+    with _lock:
+        state = _last_shown.get(key)
+    if state is None or state.hash != campaign.hash:
+        state = _state(seat, campaign.seq, log=StoredLog(campaign))
+        with _lock:
+            _last_shown[key] = state
+    return state
 
 
 def _state(seat: Seat, seq: int, *, corrected: bool = False, log: StoredLog | None = None) -> State:
