@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import nullcontext
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +28,21 @@ app.add_typer(table_commands.app, name="table")
 Data = Annotated[
     Path | None, typer.Option(help="The folder for the database and keys.", show_default="watchkeeper-data")
 ]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Watchkeeper {version('watchkeeper')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()

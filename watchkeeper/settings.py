@@ -1,11 +1,13 @@
 """A laptop needs nothing set. DATABASE_URL and REDIS_URL make it a server: see docs/running.md."""
 
+import re
 import secrets
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from api import limits
 from rules import registry
@@ -76,9 +78,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-if env.str("DATABASE_URL", default=""):
+if url := env.str("DATABASE_URL", default=""):
+    # Otherwise the parser would take part of the password for a port or a name, and quote it in an error.
+    if re.match(r"[^/]*//[^/?#@]*:[^/?#@]*[/?#].*@", url):
+        raise ImproperlyConfigured("in DATABASE_URL, write a password's / ? and # as %2F, %3F and %23.")
     DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
+        "application_name": f"watchkeeper-{secrets.token_hex(4)}",  # `restore` looks for others.
         "connect_timeout": 5,
         "tcp_user_timeout": 15_000,
         "pool": {"min_size": 1, "max_size": REQUEST_THREADS + 4, "timeout": 5},

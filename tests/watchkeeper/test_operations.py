@@ -1,6 +1,7 @@
 import logging
 import sqlite3
 from contextlib import closing
+from importlib.metadata import version
 from uuid import uuid4
 from zipfile import ZipFile
 
@@ -46,6 +47,7 @@ def test_a_live_campaign_moves_with_its_tokens_dice_and_receipts(deployment, tmp
     assert order(campaign, "shell_base", attacks=5)["events"][0]["dice"] == dice
     Campaign(deployment.http)
 
+    assert "Stop it first" in refusal(deployment.run("watchkeeper", "restore", file, "--replace"))
     deployment.kill()
     assert "--replace" in refusal(deployment.run("watchkeeper", "restore", file))
     assert "What was here is in" in succeeds(deployment.run("watchkeeper", "restore", file, "--replace"))
@@ -92,10 +94,23 @@ def test_a_bad_backup_changes_nothing(laptop, tmp_path):
     with ZipFile(tmp_path / "edited.zip", "w") as edited:
         for name in good.namelist():
             edited.writestr(name, good.read(name).replace(b"hour 1 begins", b"hour 9 begins"))
+    whole = good.read("watchkeeper.sqlite3")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(whole)
+        (page,) = database.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = 'campaigns_token'"
+        ).fetchone()
+    holed = whole[: 4096 * (page - 1)] + bytes(4096) + whole[4096 * page :]
+    for file, content in (("holed.zip", holed), ("empty.zip", b"")):
+        with ZipFile(tmp_path / file, "w") as archive:
+            for name in good.namelist():
+                archive.writestr(name, content if name.endswith("sqlite3") else good.read(name))
     (tmp_path / "cut.zip").write_bytes((tmp_path / "good.zip").read_bytes()[:-200])
     for file, told in (
         ("edited.zip", "Entry 2"),
         ("cut.zip", "damaged"),
+        ("holed.zip", "damaged"),
+        ("empty.zip", "damaged"),
         ("api.log", "not a Watchkeeper backup"),
     ):
         assert told in refusal(laptop.run("watchkeeper", "restore", file, "--data", "new"))
@@ -114,6 +129,30 @@ def test_data_from_a_newer_release_is_refused(laptop, tmp_path, newer):
     with closing(sqlite3.connect(tmp_path / "data" / "watchkeeper.sqlite3")) as database, database:
         database.execute(newer)
     assert "newer release" in refusal(laptop.run("watchkeeper", "serve", "--port", 0))
+
+
+def test_a_copy_of_damaged_data_never_replaces_a_good_backup(laptop, tmp_path):
+    Campaign(laptop.start().http).start()
+    succeeds(laptop.run("watchkeeper", "backup", "weekend.zip"))
+    assert laptop.interrupt() == 0
+    good = (tmp_path / "weekend.zip").read_bytes()
+    with closing(sqlite3.connect(file := tmp_path / "data" / "watchkeeper.sqlite3")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    file.write_bytes(file.read_bytes().replace(b"hour 1 begins", b"hour 9 begins"))
+    assert "Entry 2" in refusal(laptop.run("watchkeeper", "backup", "weekend.zip"))
+    assert (tmp_path / "weekend.zip").read_bytes() == good
+    assert (tmp_path / "watchkeeper-damaged.zip").exists()
+
+
+@pytest.mark.parametrize("mark", "/?#")
+def test_a_password_that_breaks_the_database_url_is_not_printed(laptop, mark):
+    url = f"postgresql://root:hunter2{mark}x@127.0.0.1:{laptop.port}/game"
+    told = refusal(laptop.run("watchkeeper", "serve", "--port", 0, DATABASE_URL=url))
+    assert ("%2F" in told, "hunter2" in told) == (True, False)
+
+
+def test_the_command_names_its_release(laptop):
+    assert succeeds(laptop.run("watchkeeper", "--version")) == f"Watchkeeper {version('watchkeeper')}\n"
 
 
 def test_the_deployment_checks_pass(deployment):
