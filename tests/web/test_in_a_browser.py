@@ -198,3 +198,16 @@ def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(c
         expect(page.locator("#ticks-stopped")).to_be_visible()
         tap(page, "Pause", "Yes: ring one bell now")
         expect(page.locator("#clock")).to_contain_text("Hour 2")
+
+
+def test_a_page_offers_no_tap_before_its_scripts_can_take_it(browsers, live):
+    page, held = browsers.seat(Campaign(live.http).start(), "umpire"), []
+    page.route("**/htmx-2.min.js", lambda route: held.append(route))
+    page.goto(page.url.partition("?")[0] + "disputes", wait_until="commit")
+    button = page.get_by_text("Rule unasked")
+    expect(button).to_have_css("pointer-events", "none")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    button.click()
+    expect(page.get_by_text("Uphold")).to_be_visible()

@@ -27,3 +27,6 @@ export function make(tag, properties, ...children) {
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+// By then every module has run, and htmx has taken up its buttons.
+document.addEventListener("DOMContentLoaded", () => one("main")?.removeAttribute("data-loading"));
