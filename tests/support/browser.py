@@ -36,3 +36,4 @@ class Browsers:
 def tap(page, *labels):
     for label in labels:
         page.locator("button, summary, a, label.pick").filter(has_text=label, visible=True).first.click()
+        page.wait_for_load_state()  # Unlike a finger, `fill` would reach into a page that is still loading.
