@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Annotated, get_args
 
 from pydantic import Field, StringConstraints, ValidationError
@@ -208,14 +209,15 @@ class _Reader:
 
     def _gaps(self, cells: list[tuple[Line, int]], columns: dict[int, str]) -> None:
         """A row that stops short means no effect only if the table uses blanks for that."""
-        blanks = [(line, column) for line, column in cells if not line.at(column)]
         written = {line.at(column).casefold() for line, column in cells} - {""}
-        if len(written) > 1 and not any(
-            line.at(at) for line, column in blanks for at in columns if at > column
-        ):
-            for line, column in {line.number: (line, column) for line, column in blanks[::-1]}.values():
+        lines, places = {line.number: line for line, _ in cells}.values(), sorted(columns)
+        blank_within = any(line.at(b) and not line.at(a) for line in lines for a, b in pairwise(places))
+        if len(written) < 2 or blank_within:
+            return
+        for line in lines:
+            if blanks := [column for column in columns if not line.at(column)]:
                 message = "this row stops short; give its result, or a dash for no effect"
-                self._fault(line, column, message, _short(columns[column]))
+                self._fault(line, blanks[0], message, _short(columns[blanks[0]]))
 
     def _results(self, cells: list[tuple[Line, int]], columns: dict[int, str]) -> dict[str, str]:
         """Worst first, each by its code in lower case."""
