@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lint-js docs bench install
+.PHONY: run test lint lint-js docs bench release-fixtures install
 
 run: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen --inexact --no-dev
@@ -29,6 +29,9 @@ docs: install
 	$(BIN)/python -m watchkeeper.rule_pages
 	DJANGO_SETTINGS_MODULE=watchkeeper.settings $(BIN)/python -m tests.support.examples
 	$(BIN)/python manage.py shell --no-imports -c "from api.routes.schema import document; print(document(), end='')" > docs/openapi.json
+
+release-fixtures: install
+	$(BIN)/python -m tests.releases.add $(ARGS)
 
 install: $(BIN)/uv
 	$(BIN)/uv sync --quiet --frozen --all-groups

@@ -114,3 +114,9 @@ def test_the_end_stops_the_clock_and_all_play(game):
     (ended,) = game.act("umpire", "end_campaign")
     assert (clock(game), ended.data.seed) == (("ended", 1, None), game.seed.hex())
     assert game.refusal("umpire", "forfeit_air", side="nato", hour=1).code == "campaign_ended"
+
+
+def test_a_time_that_is_set_back_keeps_what_was_left_of_the_hour(game):
+    game.time.wait(-7200)
+    game._referee(lambda referee: referee.follow_time())
+    assert clock(game) == ("running", 1, game.time.after(-3600))

@@ -7,8 +7,10 @@ from uuid import UUID
 
 import pytest
 
+from rules.campaign import Moment
 from rules.codec import codec_for
 from rules.corrections.replacements import overlay_of
+from rules.corrections.rulings import IssueRuling
 from rules.founding import NewCampaign, first_event
 from rules.malformed import parse
 from rules.referee import Referee
@@ -66,6 +68,14 @@ class Game:
         self.campaign = created.opening_state(self.ruleset, self.time.now)
         self._referee(lambda referee: referee.create(created))
 
+    @classmethod
+    def resumed(cls, ruleset, entries):
+        game = cls.__new__(cls)
+        game.ruleset, game.time, game.log, game.sent = ruleset, Time(), list(entries), 1000 * len(entries)
+        game.listed, game.campaign, game.seed = ListedLog(ruleset, game.log), replay(ruleset, entries), b"any"
+        game.time.now = game.campaign.recorded_at
+        return game
+
     def act(self, seat, action, /, data=None, dice=(), on_behalf_of=None, **fields):
         """The events that come of it. The action's ID is left in `last_action`."""
         self.sent += 1
@@ -82,6 +92,16 @@ class Game:
             self.act(*args, **fields)
         assert self.snapshot() == before
         return caught.value
+
+    def preview(self, seat, orders):
+        ruling = parse(IssueRuling, json.dumps({"reason": "To see", **orders}))
+        moment = Moment(self.campaign, self.time.now, self.seed, self.listed, "preview")
+        return ruling.previewed(moment, self.campaign.seats[seat])
+
+    def seen_by(self, seat):
+        """The events that the seat can read, as JSON."""
+        sees = self.campaign.seats[seat].sees
+        return [event.model_dump(mode="json") for event in self.events() if sees(event.audience)]
 
     def ask(self, seat, question, data=None, /, **fields):
         answer = answer_to(

@@ -1,0 +1,20 @@
+from tests.support.next_war import War
+
+
+def test_a_ruling_sets_mines_and_replacements():
+    war = War()
+    adjust = [
+        {"type": "set_mines", "data": {"hex": "C2311", "level": 4}},
+        {"type": "set_replacements", "data": {"nation": "soviet", "points": 7}},
+    ]
+    war.act("umpire", "issue_ruling", reason="As on the map", adjust=adjust)
+    assert (war.view()["mines"]["C2311"], war.view()["replacements"]["soviet"]) == (4, 7)
+
+
+def test_contamination_lasts_until_it_is_reported_clear():
+    """NW-14"""
+    war = War()
+    war.order("use_chemicals", hex="C2311", persistent=True)
+    assert war.view()["contaminated"] == ["C2311"]
+    war.order("clear_contamination", hex="C2311")
+    assert war.view()["contaminated"] == []
