@@ -86,6 +86,11 @@ class Receipt(models.Model):
         return f"receipt {self.action}"
 
 
+class SeatsInPlay(models.Manager["Seat"]):
+    def get_queryset(self) -> models.QuerySet["Seat"]:
+        return super().get_queryset().filter(withdrawn=False)
+
+
 class Seat(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="seats", db_index=False)
     name = models.TextField()
@@ -93,11 +98,17 @@ class Seat(models.Model):
     side = models.TextField(blank=True)
     issue = models.IntegerField(default=0)  # Goes into the join code, so that a new one can be made.
     code_digest = models.CharField(max_length=64, unique=True)
+    withdrawn = models.BooleanField(default=False)  # By a correction. The row stays for its receipts.
+
+    objects = SeatsInPlay()
+    ever = models.Manager["Seat"]()
 
     token_digest = ""  # Of the token by which this request found the seat.
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_seat_per_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "name", "role", "side"], name="one_row_per_seat")
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection
 from hashlib import sha256
 
 from django.db import transaction
@@ -16,14 +16,21 @@ CODE_ALPHABET = "ACDEFHJKMNPRTWXY3479"
 CODE_LENGTH = 10
 
 
-def lay(campaign: Campaign, new: Iterable[seats.Seat]) -> None:
-    laid = {seat.name: seat for seat in campaign.seats.all()}
-    for each in new:
-        seat = laid.get(each.name) or Seat(campaign=campaign, name=each.name)
-        # After a ruling, a name can come back on the other side. Its old holder must not come with it.
-        if (seat.role, seat.side) != (each.role, each.side or ""):
-            seat.role, seat.side = each.role, each.side or ""
-            reissue(seat)
+def lay(campaign: Campaign, standing: Collection[seats.Seat]) -> None:
+    """Make these the campaign's seats. One that goes, or comes back, takes no holder with it.
+
+    A name that comes back on the other side gets a row of its own, and so none of the old one's receipts.
+    """
+    rows = {row.at_table: row for row in Seat.ever.filter(campaign=campaign)}
+    for each in standing:
+        if each not in rows:
+            rows[each] = Seat(campaign=campaign, name=each.name, role=each.role, side=each.side or "")
+    wanted = set(standing)
+    for each, row in sorted(rows.items(), key=lambda pair: pair[0] in wanted):  # Those that go come first.
+        if row.pk is None or row.withdrawn == (each in wanted):
+            row.withdrawn = each not in wanted
+            row.issue = max(other.issue for other in rows.values() if other.name == row.name)
+            reissue(row)
 
 
 def reissue(seat: Seat, sparing: str = "") -> None:
@@ -63,7 +70,7 @@ def _give_new_code(seat: Seat) -> None:
     while True:
         seat.issue += 1
         seat.code_digest = _code_digest(join_code(seat))
-        if not Seat.objects.filter(code_digest=seat.code_digest).exists():
+        if not Seat.ever.filter(code_digest=seat.code_digest).exists():
             seat.save()
             return
 

@@ -26,9 +26,9 @@ def copy(source: str, target: str) -> None:
         if reading.vendor == "postgresql":
             reading.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         for model in KEPT:
-            rows = model.objects.using(source).iterator()
+            rows = model._base_manager.using(source).iterator()
             while batch := list(islice(rows, 2000)):
-                model.objects.using(target).bulk_create(batch)
+                model._base_manager.using(target).bulk_create(batch)
         for statement in connections[target].ops.sequence_reset_sql(no_style(), list(KEPT)):
             connections[target].cursor().execute(statement)
 

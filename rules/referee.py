@@ -15,6 +15,7 @@ from rules.decisions import Outcome, acting_seat, decide, describe, hour_of
 from rules.dice import Dice
 from rules.lifecycle import CampaignCreated
 from rules.records import Input, Opened, Record
+from rules.refusals import Forbidden
 from rules.replay import apply, replay
 from rules.ruleset import LONGEST_CASCADE, Action
 from rules.seats import EVERYONE, SYSTEM, Seat
@@ -38,6 +39,8 @@ class Referee:
         self._run_due()
 
     def submit(self, sender: Seat, submission: Submission) -> None:
+        if sender is not SYSTEM and self.state.seats.get(sender.name) != sender:
+            raise Forbidden("This seat is no longer in the game.")
         self._run(submission, sender)
         self._run_due()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from campaigns import entries
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Seat
 from rules.codec import codec_for
 from rules.views import face_down
 
@@ -39,7 +39,8 @@ def read(campaign_id: UUID, after: int) -> Reading:
         for entry in entries.between(campaign, after + 1, min(campaign.seq, after + MOST_A_READ))
     ]
     # Read last, so that it is at least as new as the frames.
-    return Reading(frames, campaign.seq, campaign.ended, dict(campaign.seats.values_list("name", "issue")))
+    issues = Seat.ever.filter(campaign=campaign).order_by("issue").values_list("name", "issue")
+    return Reading(frames, campaign.seq, campaign.ended, dict(issues))
 
 
 def heads(campaigns: Collection[UUID]) -> list[tuple[UUID, int]]:

@@ -148,3 +148,50 @@ def test_an_umpire_hands_out_no_seat_that_sees_more_than_it_does(campaign):
     assert codes("umpire") == {name: seat["join_code"] for name, seat in campaign.seats.items()}
     assert {campaign.seats[name]["side"] for name in codes("nato-umpire").keys() - {"hall"}} == {"nato"}
     assert campaign.get("nato-staff", "seats").status_code == 403
+
+
+def latecomer(campaign, side):
+    """Adds one, and returns that action's ID and the seat's card with a token."""
+    group = {"id": "late", "name": "Late", "side": side, "table": "bjerkvik", "kind": "infantry"}
+    added = campaign.act("umpire", "add_battlegroup", battlegroup={**group, "cv": 8, "breakpoint": 4})
+    return added["id"], take_seat(campaign)
+
+
+def take_seat(campaign):
+    (card,) = [card for card in campaign.read("umpire", "seats")["seats"] if card["name"] == "late"]
+    campaign.seats["late"] = card | campaign.http.post("join", json={"code": card["join_code"]}).json()
+    return campaign.seats["late"]
+
+
+def is_shut_out(campaign, card):
+    state = campaign.http.get(f"campaigns/{campaign.id}/state", headers=bearer(card["token"]))
+    joined = campaign.http.post("join", json={"code": card["join_code"]})
+    return (state.status_code, joined.status_code) == (401, 404)
+
+
+@pytest.mark.parametrize("how", ["void", "amend", "take_back"])
+def test_a_seat_that_a_correction_takes_out_stops_working(campaign, how):
+    added, card = latecomer(campaign, "nato")
+    renamed = {
+        "battlegroup": campaign.events("battlegroup_added")[0]["data"]["battlegroup"] | {"id": "other"}
+    }
+    if how == "take_back":
+        campaign.act("umpire", "take_back", action=added)
+    else:
+        orders = {"void": [added]} if how == "void" else {"amend": {added: renamed}}
+        campaign.act("umpire", "issue_ruling", orders, reason="A slip")
+    assert is_shut_out(campaign, card)
+    assert "late" not in [card["name"] for card in campaign.read("umpire", "seats")["seats"]]
+    assert campaign.page("late").status_code == 401
+    assert campaign.page("umpire", "?for=late").status_code == 403
+
+
+def test_a_name_that_comes_back_brings_neither_its_holder_nor_the_other_sides_refusals(campaign):
+    added, first = latecomer(campaign, "nato")
+    campaign.send("late", "raise_dispute", action="unknown", complaint="A NATO secret")
+    voided = campaign.act("umpire", "issue_ruling", reason="Wrong side", void=[added])["id"]
+    added, second = latecomer(campaign, "pact")
+    assert (is_shut_out(campaign, first), campaign.read("late", "refusals")["refusals"]) == (True, [])
+    campaign.act("umpire", "issue_ruling", reason="Not so", void=[added], overturn=voided)
+    assert (is_shut_out(campaign, first), is_shut_out(campaign, second)) == (True, True)
+    assert take_seat(campaign)["side"] == campaign.state("late")["seat"]["side"] == "nato"

@@ -62,6 +62,17 @@ def test_a_reissue_ends_the_seats_streams_before_anything_more_is_sent(live):
         assert (list(lost), next(other)["type"]) == ([], "seat_reissued")
 
 
+def test_a_voided_seats_stream_ends_before_the_ruling_is_sent(live):
+    campaign = Campaign(live.http)
+    (offer,) = [each for each in campaign.state()["allowed_actions"] if each["type"] == "add_battlegroup"]
+    added = campaign.act("umpire", "add_battlegroup", offer["choices"][0])
+    code = campaign.read("umpire", "seats")["seats"][-1]["join_code"]
+    campaign.seats["late"] = live.http.post("join", json={"code": code}).json()
+    with stream(campaign, "late", added["checkpoint"]["seq"]) as events:
+        campaign.act("umpire", "issue_ruling", reason="They never came", void=[added["id"]])
+        assert list(events) == []
+
+
 @pytest.mark.parametrize(("last", "status"), [("x", 400), ("-1", 400), ("99", 409)])
 def test_a_cursor_that_is_not_ours_is_refused(live, last, status):
     assert (

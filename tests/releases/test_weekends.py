@@ -60,7 +60,11 @@ def assert_receipts_are_the_same(campaign, seen):
     assert campaign.state()["seq"] == last
 
 
-def assert_cards_still_work(campaign):
+def assert_cards_work_unless_voided(campaign, seen):
+    for seat in seen["withdrawn"].values():
+        state = campaign.http.get(f"campaigns/{campaign.id}/state", headers=bearer(seat["token"]))
+        joined = campaign.http.post("join", json={"code": seat["join_code"]})
+        assert (state.status_code, joined.status_code) == (401, 404)
     for name, seat in campaign.seats.items():
         assert campaign.http.post("join", json={"code": seat["join_code"]}).json()["seat"] == name
 
@@ -82,7 +86,7 @@ def assert_whole(weekend, deployment):
         campaign = Resumed(deployment.http, seen["id"], seen["seats"])
         assert_seats_see_the_same(campaign, seen)
         assert_receipts_are_the_same(campaign, seen)
-        assert_cards_still_work(campaign)
+        assert_cards_work_unless_voided(campaign, seen)
         assert_a_ruling_reaches_back_and_play_goes_on(campaign, seen)
         campaign.act("umpire", "end_campaign")
         (deployment.folder / "export").write_bytes(campaign.get("umpire", "export").content)
