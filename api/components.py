@@ -69,7 +69,8 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 
 def _unions() -> dict[type[BaseModel], list[type[BaseModel]]]:
     rulesets = registry.installed().values()
-    actions = {action: None for ruleset in rulesets for action in codec_for(ruleset).actions.values()}
+    versions = (each for ruleset in rulesets for each in codec_for(ruleset).action_versions.values())
+    actions = {action: None for each in versions for action in each.values()}
     events = {event: None for ruleset in rulesets for event in _current_events(ruleset)}
     questions = [question for ruleset in rulesets for question in ruleset.questions.values()]
     return {

@@ -41,7 +41,7 @@ def _row(measure: str, large: float, small: float) -> Row:
 def _time(side: int, movement: int) -> Timing:
     ruleset = registry.installed()["north-german-plain"]
     scenario = _scenario(ruleset.sample_campaign()["scenario"], side, movement)
-    state = ruleset.initial(ruleset.scenario_type.model_validate_json(json.dumps(scenario)))
+    state = ruleset.opening(ruleset.scenario_type.model_validate_json(json.dumps(scenario)))
     states, question = (
         TypeAdapter(ruleset.state_type),
         ruleset.questions["reachable"].model_validate({"unit": "mover"}),

@@ -28,7 +28,7 @@ from rules.prose import listed
 from rules.referee import Referee
 from rules.refusals import Refused
 from rules.seating import SeatReissued
-from rules.submissions import ActionRequest, Submission, read_submission
+from rules.submissions import ActionRequest, read_submission
 
 ACTIONS_A_COMMIT = 25  # A long batch lets bells and other seats in between its parts.
 
@@ -59,9 +59,8 @@ def create(request: NewCampaign) -> Campaign:
 
 def submit(seat: models.Seat, request: ActionRequest) -> str:
     """The action's receipt as JSON: the same text, however often the action is sent."""
-    submission = read_submission(seat.campaign.ruleset, request)
     with transaction.atomic():
-        return _submit(statements.locked_campaign(seat.campaign_id), seat, request, submission)
+        return _submit(statements.locked_campaign(seat.campaign_id), seat, request)
 
 
 def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
@@ -72,22 +71,20 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
             campaign = statements.locked_campaign(seat.campaign_id)
             for sent in requests[start : start + ACTIONS_A_COMMIT]:
                 try:
-                    request = parse(ActionRequest, json.dumps(sent))
-                    receipts.append(
-                        _submit(campaign, seat, request, read_submission(campaign.ruleset, request))
-                    )
+                    receipts.append(_submit(campaign, seat, parse(ActionRequest, json.dumps(sent))))
                 except (Malformed, IdReused) as error:
                     receipts.append(turned_away(campaign, sent, error).model_dump_json())
     return receipts
 
 
-def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest, submission: Submission) -> str:
+def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> str:
     asked = json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
     if known := statements.receipt_of(campaign.id, request.id):
         owner, first_asked, body = known
         if (owner, first_asked) != (seat.pk, asked):
             raise IdReused
         return body
+    submission = read_submission(campaign.ruleset, request)  # Today's rules may not take a known one.
     referee, sender = _at_present(campaign), seat.at_table
     try:
         referee.submit(sender, submission)

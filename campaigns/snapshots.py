@@ -44,7 +44,7 @@ def nearest(campaign: Campaign, seq: int, corrections: Corrections) -> CampaignS
     for saved in _candidates(campaign, seq, corrections):
         if entries.hash_at(campaign, saved.seq) == saved.hash:
             try:
-                return codec_for(campaign.ruleset).snapshots.validate_json(saved.state)
+                return codec_for(campaign.ruleset).read_state(saved.state)
             except ValidationError:
                 continue
     return None

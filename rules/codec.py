@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property, reduce
 from importlib import import_module
 from itertools import groupby
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
-from pydantic import AfterValidator, Field, TypeAdapter, create_model
+from pydantic import Field, TypeAdapter, create_model
 from pydantic_core import to_json
 
 from rules import house_rules
 from rules.bots import Json
 from rules.campaign import CampaignState
 from rules.chain import Entry, digest_of
-from rules.records import Fact, Record, ShownEvent
+from rules.malformed import Malformed, parse
+from rules.recorded import reader_of
+from rules.records import Fact, Input, Record, ShownEvent
 from rules.ruleset import Action, Event, Ruleset, defined_in
 
 F = TypeVar("F", bound=Fact)
+V = TypeVar("V", Event[Any], Action[Any])
 
 # By name, because some of them read the log through this module.
 ENGINE_TOPICS = (
@@ -40,7 +43,10 @@ class Codec:
             *defined_in(topics, Action),
             house_rules.action_for(ruleset.settings_type, ruleset.package),
         ]
-        self.actions: dict[str, type[Action[Any]]] = {each.tag: each for each in actions}
+        self.action_versions: dict[str, dict[int, type[Action[Any]]]] = {}
+        for each in actions:
+            self.action_versions.setdefault(each.tag, {})[each.version] = each
+        self.actions = {tag: versions[max(versions)] for tag, versions in self.action_versions.items()}
         self.events: list[type[Event[Any]]] = defined_in(topics, Event)
 
     @cached_property
@@ -65,8 +71,27 @@ class Codec:
         place = f'{{"seq":{entry.seq},"digest":"{digest_of(entry.body)}","hash":"{entry.hash}",'
         return self._read_shown(place + (entry.body if carried is None else to_json(carried).decode())[1:])
 
+    def read_input(self, asked: Input) -> Action[Any]:
+        """A logged action, in today's version of it."""
+        action: Action[Any] = reader_of(self.action_versions[asked.type][asked.version])(to_json(asked.data))
+        return _newest(action)
+
+    def read_request(self, tag: str, data: Json, within: str) -> Action[Any]:
+        """A client's action, which may have been written for an earlier release."""
+        faults = []
+        for _, kind in sorted(self.action_versions[tag].items(), reverse=True):
+            try:
+                return _newest(parse(kind, to_json(data), within))
+            except Malformed as malformed:
+                faults.append(malformed)
+        raise faults[0]
+
     def copy(self, state: CampaignState[Any]) -> CampaignState[Any]:
-        return self.snapshots.validate_json(self.snapshots.dump_json(state))
+        return self.read_state(self.snapshots.dump_json(state))
+
+    @cached_property
+    def read_state(self) -> Callable[[str | bytes], CampaignState[Any]]:
+        return reader_of(CampaignState[self._ruleset.state_type])  # type: ignore[name-defined]
 
     @cached_property
     def snapshots(self) -> TypeAdapter[CampaignState[Any]]:
@@ -110,23 +135,28 @@ def envelope(base: type[F], event: type[Event[Any]], name: str = "") -> type[F]:
 def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str], F]:
     """One tagged union, so that a body goes from text to a typed event in a single native call."""
     kinds: list[Any] = []
-    for _, group in groupby(sorted(events, key=lambda e: (e.tag, e.version)), key=lambda e: e.tag):
+    newest: dict[str, type[F]] = {}
+    for tag, group in groupby(sorted(events, key=lambda e: (e.tag, e.version)), key=lambda e: e.tag):
         versions = [envelope(base, event) for event in group]
         if len(versions) == 1:
             kinds += versions
         else:
-            any_version = reduce(operator.or_, versions)
-            kinds.append(Annotated[any_version, Field(discriminator="version"), _upcast_to(versions[-1])])
-    any_event: Any = Annotated[reduce(operator.or_, kinds), Field(discriminator="type")]
-    read: Callable[[str], F] = TypeAdapter(any_event).validator.validate_json
-    return read
+            kinds.append(Annotated[reduce(operator.or_, versions), Field(discriminator="version")])
+            newest[tag] = versions[-1]
+    read: Callable[[str], F] = reader_of(Annotated[reduce(operator.or_, kinds), Field(discriminator="type")])
+
+    def read_and_upcast(body: str) -> F:
+        fact = read(body)
+        if fact.type not in newest:
+            return fact
+        event = _newest(fact.data)
+        parts = {**vars(fact), "version": event.version, "data": event}
+        return cast(F, newest[fact.type].model_construct(**parts))
+
+    return read_and_upcast if newest else read
 
 
-def _upcast_to(latest: type[Fact]) -> AfterValidator:
-    def upcast(fact: Fact) -> Fact:
-        event = fact.data
-        while (newer := event.upcast()) is not event:
-            event = newer
-        return latest(**{**vars(fact), "version": event.version, "data": event})
-
-    return AfterValidator(upcast)
+def _newest(versioned: V) -> V:
+    while (newer := versioned.upcast()) is not versioned:
+        versioned = newer
+    return versioned

@@ -37,7 +37,7 @@ def first_event(
     ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes
 ) -> CampaignCreated:
     scenario = read_scenario(ruleset.scenario_type, request.scenario)
-    own = {seat.name: seat for seat in ruleset.seats(ruleset.initial(scenario))}
+    own = {seat.name: seat for seat in ruleset.seats(ruleset.opening(scenario))}
     sides = sorted({seat.side for seat in own.values() if seat.side})
     faults = []
     for name, extra in request.seats.items():
@@ -55,6 +55,7 @@ def first_event(
         name=request.name,
         ruleset=ruleset.name,
         scenario=scenario.model_dump(mode="json"),
+        figures=dict(ruleset.figures),
         seats=(*own.values(), *extras),
         public_key=public_key_of(signing_key),
         seed_hash=sha256(seed).hexdigest(),

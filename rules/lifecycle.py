@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationError
 from pydantic_core import to_json
 
 from rules.campaign import CampaignAction, CampaignEvent, CampaignState, Clock, ClockStatus, Moment
 from rules.dice import Dice
+from rules.recorded import reader_of
 from rules.refusals import Forbidden
 from rules.ruleset import Events, G, Ruleset
 from rules.seats import Seat
@@ -23,21 +24,30 @@ class CampaignCreated(CampaignEvent):
     name: str
     ruleset: str
     scenario: dict[str, JsonValue]
+    figures: dict[str, JsonValue] = Field({}, description="The rules' own numbers in the opening position.")
     seats: tuple[Seat, ...]
     public_key: str = Field(description="The Ed25519 key that signs checkpoints, in hex.")
     seed_hash: str = Field(description="SHA-256 of the dice seed, which is published at the end.")
     seed_chosen: bool = Field(description="Whether the organiser chose the seed, and so knows the dice.")
 
     def opening_state(self, ruleset: Ruleset[G], at: datetime) -> CampaignState[G]:
-        scenario = ruleset.scenario_type.model_validate_json(to_json(self.scenario))
+        scenario = reader_of(ruleset.scenario_type)(to_json(self.scenario))
         return CampaignState(
             id=self.id,
             name=self.name,
-            game=ruleset.initial(scenario),
+            game=ruleset.initial(scenario, **self.figures),
             clock=Clock(scenario.hour_seconds),
             seats={seat.name: seat for seat in self.seats},
             recorded_at=at,
         )
+
+    def fits(self, ruleset: Ruleset[Any]) -> bool:
+        """Whether today's rules would take its scenario, and set up the same position."""
+        try:
+            scenario = ruleset.scenario_type.model_validate_json(to_json(self.scenario))
+        except ValidationError:
+            return False
+        return bool(ruleset.opening(scenario) == ruleset.initial(scenario, **self.figures))
 
     def describe(self, state: CampaignState[Any]) -> str:
         remark = ", with dice from a seed that the organiser chose" if self.seed_chosen else ""

@@ -13,6 +13,7 @@ class Input(Frozen):
     """What was asked for. Kept because a ruling decides the action again."""
 
     type: str
+    version: int = Field(1, description="That of the action, whose `data` may have another shape in each.")
     data: dict[str, JsonValue]
     dice: tuple[int, ...] = ()
     hour: int | None = Field(None, description="The hour of the tap, as the client saw it.")

@@ -10,7 +10,7 @@ from random import Random
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from rules.bots import Hall, Json
 from rules.dice import Dice
@@ -111,9 +111,14 @@ Events = Iterator[Event[Any]]
 
 
 class Action(Strict, Generic[S]):
-    """Something that a seat, or the system, asks to do."""
+    """Something that a seat, or the system, asks to do.
+
+    Rulings read logged actions again, and old clients go on sending them. So to change what its fields are
+    or mean, add a version, and `upcast` the old one.
+    """
 
     tag: ClassVar[str]
+    version: ClassVar[int] = 1
     roles: ClassVar[tuple[Role, ...]] = ()  # Besides umpires.
     system: ClassVar[bool] = False  # No seat can send it.
     fact: ClassVar[bool] = False  # It reports what happened, so it can come late. A choice cannot.
@@ -128,6 +133,10 @@ class Action(Strict, Generic[S]):
         The action's input is logged with its first event, so a secret action yields a secret event first.
         """
         raise NotImplementedError
+
+    def upcast(self) -> "Action[S]":
+        """The same request in the next version of this action, once there is one."""
+        return self
 
     @classmethod
     def sendable(cls) -> bool:
@@ -213,7 +222,7 @@ class Ruleset(Generic[G]):
     state_type: type[G]
     view_type: type[GameView]
     sample: Scenario
-    initial: Callable[[Any], G]
+    initial: Callable[..., G]  # Takes the scenario, and `figures` by name.
     seats: Callable[[G], Iterable[Seat]]
     view: Callable[[G, Seat], GameView]
     check: Callable[[G], Iterable[str]]  # The invariants that are broken.
@@ -224,6 +233,23 @@ class Ruleset(Generic[G]):
     errata: Sequence[Rule] = ()  # Entries that no event applies, but a dispute or a ruling can cite.
     roster: RosterReader | None = None
     pages: Pages = field(default_factory=Pages)
+    # The rules' own numbers that go into an opening position. A campaign logs them, and keeps them for good.
+    # Those logged before there was such a figure get the default of that parameter of `initial`.
+    figures: Mapping[str, JsonValue] = field(default_factory=dict)
+    # Those of `check` that tell a seat no more than its view does. Only a ruleset with secrets needs it.
+    check_seen: Callable[[G, Seat], Iterable[str]] = lambda state, seat: ()
+
+    def opening(self, scenario: Scenario) -> G:
+        """The position that a new campaign starts with."""
+        return self.initial(scenario, **self.figures)
+
+    def breaches_seen(self, state: G, seat: Seat) -> Iterable[str]:
+        sees_all = seat.neutral_umpire or not self.keeps_secrets
+        return self.check(state) if sees_all else self.check_seen(state, seat)
+
+    @cached_property
+    def keeps_secrets(self) -> bool:
+        return any(event.audience is not Event.audience for event in self.events)
 
     @property
     def package(self) -> str:
@@ -232,7 +258,7 @@ class Ruleset(Generic[G]):
 
     @cached_property
     def settings_type(self) -> type[Settings]:
-        return type(self.initial(self.sample).settings)
+        return type(self.opening(self.sample).settings)
 
     @property
     def citable(self) -> list[Rule]:

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import AfterValidator, AwareDatetime, Field, JsonValue
-from pydantic_core import to_json
 
 from rules.codec import codec_for
-from rules.malformed import Malformed, parse
+from rules.malformed import Malformed
 from rules.records import Input
 from rules.ruleset import Action, Ruleset
 from rules.values import Faces, Id, Strict, Tag
@@ -43,9 +42,14 @@ class Submission:
     hour: int | None = None
 
     def as_input(self) -> Input:
-        data = self.action.model_dump(mode="json", exclude_none=True)
+        kind, data = type(self.action), self.action.model_dump(mode="json", exclude_none=True)
         return Input(
-            type=self.action.tag, data=data, dice=self.dice, occurred_at=self.occurred_at, hour=self.hour
+            type=kind.tag,
+            version=kind.version,
+            data=data,
+            dice=self.dice,
+            occurred_at=self.occurred_at,
+            hour=self.hour,
         )
 
 
@@ -53,7 +57,7 @@ def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission
     kind = codec_for(ruleset).actions.get(request.type)
     if kind is None or not kind.sendable():
         raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
-    action = parse(kind, to_json(request.data), within="data")
+    action = codec_for(ruleset).read_request(request.type, request.data, "data")
     return Submission(
         str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at, request.hour
     )

@@ -41,6 +41,7 @@ class Findings:
     draws: int = 0
     ended: bool = False
     seed_chosen: bool = False
+    rules_changed: bool = False  # Since it was set up, so today's limits are not its own.
     public_key: str = ""
 
 
@@ -247,7 +248,8 @@ class Verifier:
         self._replaying = 1
         try:
             state = replay(self._ruleset, entries, overlay=overlay_of(self._ruleset, self._corrections))
-            broken = next(iter(self._ruleset.check(state.game)), None)
+            self.found.rules_changed = not self._created.fits(self._ruleset)
+            broken = None if self.found.rules_changed else next(iter(self._ruleset.check(state.game)), None)
         except (LookupError, ValueError, TypeError, AttributeError):
             raise Unsound(f"Entry {self._replaying}: it cannot be replayed.") from None
         if broken:

@@ -9,7 +9,7 @@ import django
 import psycopg
 import redis
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from filelock import FileLock, Timeout
 
@@ -46,9 +46,10 @@ def migrate(using: str = DEFAULT_DB_ALIAS) -> None:
     from campaigns import releases
 
     with plain_database_errors(using), _alone() if using == DEFAULT_DB_ALIAS else nullcontext():
-        if fault := releases.too_new(using):
-            raise Failure(fault)
-        call_command("migrate", database=using, verbosity=0)
+        try:
+            call_command("migrate", database=using, verbosity=0)
+        except CommandError as error:
+            raise Failure(str(error)) from None
         releases.note(using)
 
 

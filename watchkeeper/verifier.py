@@ -83,5 +83,8 @@ def _report(found: Findings, saved: list[Checkpoint]) -> Iterator[str]:
         yield "The organiser chose the seed, and so could know the dice."
     if found.face_down:
         yield f"It is not replayed, having {counted(found.face_down, 'entry', 'entries')} face down."
+    elif found.rules_changed:
+        yield f"It replays, with {counted(found.corrections, 'correction')}."
+        yield "Today's rules would not set it up so, and its last position is not held to their limits."
     else:
         yield f"It replays, with {counted(found.corrections, 'correction')}, to a position within the rules."

@@ -27,7 +27,7 @@ from rules.arctic_strike import (
     turns,
 )
 from rules.arctic_strike.scenario import ArcticScenario
-from rules.arctic_strike.state import State
+from rules.arctic_strike.state import LORIS, State
 from rules.arctic_strike.view import ArcticView, view
 from rules.ruleset import RosterReader, Ruleset, read_rules, read_sample
 
@@ -58,11 +58,13 @@ RULESET = Ruleset(
     view_type=ArcticView,
     sample=read_sample(__package__, ArcticScenario),
     initial=opening.initial,
+    figures={"loris": LORIS},
     seats=opening.seats,
     view=view,
     ticks=lambda hour: (logistics.LogisticsTick(hour=hour), air_superiority.AirSuperiorityTick(hour=hour)),
     due=lambda state: chain(air_superiority.due(state), air_support.due(state)),
     check=invariants.check,
+    check_seen=invariants.check,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

@@ -3,19 +3,24 @@
 from collections.abc import Iterator
 
 from rules.arctic_strike.scenario import MOST_SQUADRONS
-from rules.arctic_strike.state import LORIS, POOLS, Battlegroup, State
+from rules.arctic_strike.state import POOLS, Battlegroup, State
+from rules.seats import SYSTEM, Seat, only
 
 
-def check(state: State) -> Iterator[str]:
+def check(state: State, seat: Seat = SYSTEM) -> Iterator[str]:
     for side in state.sides.values():
         if not 0 <= side.squadrons <= MOST_SQUADRONS:
             yield f"{side.name} would have {side.squadrons} squadrons (AS-2)."
     for key, card in state.cards.items():
+        if not seat.sees(only(card.side)):
+            continue
         if card.place != "hand" and (card.battlegroup or card.flown):
             yield f"The {card.name} '{key}' would be in use without being in the hand (AS-10)."
+        if card.battlegroup and card.battlegroup not in state.battlegroups:
+            yield f"The {card.name} '{key}' would be dealt to a battlegroup that is not in the game (AS-10)."
     for group in state.battlegroups.values():
         loris = (group.loris, group.base.loris, group.loris_lost)
-        if min(loris) < 0 or sum(loris) != LORIS:
+        if min(loris) < 0 or sum(loris) != state.loris_issued:
             yield "{} would have {} LORIs with its CO, {} at its base and {} lost (AS-16).".format(
                 group.name, *loris
             )

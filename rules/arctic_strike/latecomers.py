@@ -20,7 +20,7 @@ class BattlegroupAdded(Event[State]):
     battlegroup: RosterBattlegroup
 
     def evolve(self, state: State) -> None:
-        state.battlegroups[self.battlegroup.id] = muster(self.battlegroup)
+        state.battlegroups[self.battlegroup.id] = muster(self.battlegroup, state.loris_issued)
 
     def subjects(self) -> tuple[str, ...]:
         return (f"battlegroups.{self.battlegroup.id}",)

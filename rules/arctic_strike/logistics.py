@@ -6,9 +6,9 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder
-from rules.arctic_strike.state import LORIS, Battlegroup, State
+from rules.arctic_strike.state import Battlegroup, State
 from rules.dice import Dice
-from rules.prose import counted
+from rules.prose import counted, in_words
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Events
 from rules.seats import Seat
@@ -145,8 +145,9 @@ class DeliverLori(BattlegroupOrder):
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if group.base.lost:
             raise Refused("base_lost", "AS-17", f"{group.name} has lost its base, so resupply has ended.")
-        if group.loris >= LORIS:
-            raise Refused("loris_full", "AS-16", f"The CO of {group.name} already holds three LORIs.")
+        if group.loris >= state.loris_issued:
+            full = in_words(state.loris_issued, "LORI")
+            raise Refused("loris_full", "AS-16", f"The CO of {group.name} already holds {full}.")
         if not group.base.loris:
             raise Refused("no_lori", "AS-16", f"{group.name} has no LORI at its base.")
         yield LoriDelivered(battlegroup=self.battlegroup)

@@ -8,7 +8,7 @@ from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, Table
 from rules.seats import Role, Seat, head_table
 
 
-def initial(scenario: ArcticScenario) -> State:
+def initial(scenario: ArcticScenario, loris: int = 3) -> State:
     tables = scenario.map.tables
     return State(
         settings=scenario.settings,
@@ -20,11 +20,12 @@ def initial(scenario: ArcticScenario) -> State:
             for key, side in scenario.sides.items()
             for card in side.air_cards
         },
-        battlegroups={group.id: muster(group) for group in scenario.battlegroups},
+        loris_issued=loris,
+        battlegroups={group.id: muster(group, loris) for group in scenario.battlegroups},
     )
 
 
-def muster(group: RosterBattlegroup) -> Battlegroup:
+def muster(group: RosterBattlegroup, loris: int) -> Battlegroup:
     return Battlegroup(
         name=group.name,
         side=group.side,
@@ -33,6 +34,7 @@ def muster(group: RosterBattlegroup) -> Battlegroup:
         cv=group.cv,
         breakpoint=group.breakpoint,
         units={unit.name: Unit(unit.arm, unit.count, unit.calibre_mm) for unit in group.units},
+        loris=loris,
     )
 
 

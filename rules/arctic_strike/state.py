@@ -157,7 +157,7 @@ class Battlegroup:
     cv: int
     breakpoint: int
     units: dict[str, Unit]
-    loris: int = LORIS
+    loris: int  # With the CO.
     loris_lost: int = 0
     base: Base = field(default_factory=Base)
     fought: set[int] = field(default_factory=set)  # Hours reported, and not yet charged.
@@ -213,6 +213,7 @@ class State(Game):
     tables: dict[str, TableState]
     cards: dict[str, Card]
     battlegroups: dict[str, Battlegroup]
+    loris_issued: int  # To each battlegroup, a latecomer's too.
     day: int = 1
     free_hours: set[int] = field(default_factory=set)  # Part-hours whose combat is not charged.
     hour_to_allocate: int = 1

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
-from pydantic_core import to_json
 
 from rules.campaign import Log
 from rules.codec import codec_for
 from rules.corrections.history import Played, as_public, find, unknown
-from rules.malformed import Malformed, parse
+from rules.malformed import Malformed
 from rules.records import Input
 from rules.refusals import Forbidden, Refused
 from rules.ruleset import Action
@@ -102,10 +101,6 @@ def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
         raise Refused("nothing_rolled", None, f"reroll: the action '{played.id}' rolled nothing.")
 
 
-def read_action(log: Log, asked: Input | Adjustment, within: str = "data") -> Action[Any]:
-    return parse(codec_for(log.ruleset).actions[asked.type], to_json(asked.data), within)
-
-
 def read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
     kind = codec_for(log.ruleset).actions.get(asked.type)
     inserted = isinstance(asked, Insertion)
@@ -117,10 +112,14 @@ def read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
     ):
         what = "an action that a ruling can insert" if inserted else "one of the ruleset's adjustments"
         raise Malformed.at(f"{within}.type", f"'{asked.type}' is not {what}")
-    return read_action(log, asked, f"{within}.data")
+    return codec_for(log.ruleset).read_request(asked.type, asked.data, f"{within}.data")
 
 
-def read_amendment(log: Log, was: Input, data: dict[str, JsonValue], within: str) -> Action[Any]:
-    fields = codec_for(log.ruleset).actions[was.type].model_fields
-    whole = all(name in data for name, field in fields.items() if field.is_required())
-    return read_action(log, Input(type=was.type, data=data if whole else was.data | data), within)
+def read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, within: str) -> Action[Any]:
+    codec = codec_for(log.ruleset)
+    action = codec.read_input(was)
+    if data is None:
+        return action
+    if not all(name in data for name, field in type(action).model_fields.items() if field.is_required()):
+        data = action.model_dump(mode="json", exclude_none=True) | data
+    return codec.read_request(was.type, data, within)

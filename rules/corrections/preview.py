@@ -45,8 +45,12 @@ class Preview(Frozen):
     affected: list[Affected] = Field(description="The later actions that change or become illegal.")
     differences: list[ChangedValue] = Field(description="In the present state.")
     instructions: list[str] = Field(description="What to change on the table.")
-    broken: list[str] = Field(description="Why the ruling would be refused. Empty if it can be issued.")
-    provisional: bool = Field(description="It needs new server dice, which are only examples here.")
+    broken: list[str] = Field(description="Why the ruling would be refused.")
+    doubts: list[str] = Field(description="Why it may be refused even so. If both are empty, it will not be.")
+    provisional: bool = Field(
+        description="The result may differ, for new dice or for secrets that this umpire cannot see."
+    )
+    new_dice: bool = Field(description="It needs new server dice, which are only examples here.")
     audience: str = Field(description="Who will be able to read the ruling and its reason.")
     digest: str = Field(
         description="Send it as the ruling's `preview`, to be refused if the result has changed."
@@ -54,7 +58,7 @@ class Preview(Frozen):
 
 
 def preview_of(rework: Rework, audience: Audience) -> Preview:
-    seat, found = rework.seat, differences_for(rework, rework.seat)
+    seat, obstacles, found = rework.seat, rework.obstacles, differences_for(rework, rework.seat)
     ordered, followed = list[Affected](), list[Affected]()
     for change in rework.changes:
         if entry := _affected(change, seat):
@@ -65,8 +69,10 @@ def preview_of(rework: Rework, audience: Audience) -> Preview:
         affected=followed,
         differences=[ChangedValue(path=".".join(d.path), before=d.before, after=d.after) for d in found],
         instructions=instructions_for(rework, seat),
-        broken=rework.broken,
-        provisional=rework.fresh_dice,
+        broken=obstacles.certain,
+        doubts=obstacles.doubts(),
+        provisional=obstacles.new_dice or obstacles.blind,
+        new_dice=obstacles.new_dice,
         audience=audience,
         digest="",
     )

@@ -14,18 +14,19 @@ class RecordedDice(Dice):
         entered: Sequence[int],
         events: Sequence[Record],
         reserved: Collection[str],
+        voided: Sequence[Record],
         *,
         reroll: bool = False,
     ) -> None:
-        """`reserved` has the stems of labels that later actions use."""
+        """`reserved` has the stems of labels that later actions use. Those of `voided` are free again."""
         super().__init__(seed, ledger, entered)
-        made: list[Roll | Draw] = [roll for event in events for roll in event.dice]
-        made += [draw for event in events for draw in event.draws]
+        made = _made_by(events)
         self._unused = [rerolled(each.label) if reroll else each.label for each in made]
         self._made = {each.label: each for each in made}
+        self._seen = {each.label: each for each in _made_by(voided)} | self._made
         self._reserved = reserved
         self._strict = not made
-        self.fresh = False  # Whether the seed was needed for anything that nobody has seen yet.
+        self.fresh: set[str] = set()  # The labels that needed the seed for what nobody has seen yet.
 
     def refuse_leftovers(self) -> None:
         """A corrected result may call for fewer dice than were rolled."""
@@ -33,17 +34,22 @@ class RecordedDice(Dice):
             super().refuse_leftovers()
 
     def _faces(self, label: str, dice: int) -> tuple[int, ...]:
-        known = self._made.get(label)
+        known = self._seen.get(label)
         faces = known.faces[:dice] if isinstance(known, Roll) and not known.entered else ()
-        self.fresh |= len(faces) < dice
+        if len(faces) < dice:
+            self.fresh.add(label)
         return faces + derive_faces(self._seed, label, dice)[len(faces) :]
 
     def _draw(self, label: str, cards: int, deck: Sequence[str]) -> Draw:
-        known = self._made.get(label)
-        # The cards have been seen, so they stay even if the deck is now another.
-        if isinstance(known, Draw) and len(known.cards) == min(cards, len(known.deck)):
+        known = self._seen.get(label)
+        # An action's own cards have been seen, so they stay even if the deck is now another.
+        if (
+            isinstance(known, Draw)
+            and len(known.cards) == min(cards, len(known.deck))
+            and (label in self._made or known.deck == tuple(deck))
+        ):
             return known
-        self.fresh = True
+        self.fresh.add(label)
         return super()._draw(label, cards, deck)
 
     def _label(self, purpose: str, subject: str, when: str) -> str:
@@ -54,3 +60,10 @@ class RecordedDice(Dice):
         while stem_of(label := super()._label(purpose, subject, when)) in self._reserved:
             pass
         return label
+
+
+def _made_by(events: Sequence[Record]) -> list[Roll | Draw]:
+    return [
+        *(roll for each in events for roll in each.dice),
+        *(draw for each in events for draw in each.draws),
+    ]

@@ -10,22 +10,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
-
 from rules.campaign import CampaignState, Moment
 from rules.clock import TimerRanOut
 from rules.codec import codec_for
 from rules.corrections import overturning
 from rules.corrections.history import Played, Version, played_between
-from rules.corrections.orders import Orders, named_actions, read_action, read_addition, read_amendment
+from rules.corrections.obstacles import Obstacles
+from rules.corrections.orders import Orders, named_actions, read_addition, read_amendment
 from rules.corrections.recorded_dice import RecordedDice
 from rules.corrections.replacements import Place
 from rules.decisions import Outcome, acting_seat, decide, describe
-from rules.dice import stem_of
+from rules.dice import rerolled, stem_of
 from rules.records import Flag, How, Input, Record
 from rules.refusals import Forbidden, Refused, look_up
 from rules.replay import apply
-from rules.ruleset import LONGEST_CASCADE, Action
+from rules.ruleset import LONGEST_CASCADE, Action, Event
 from rules.seats import SYSTEM, Seat
 from rules.submissions import Submission
 
@@ -53,9 +52,9 @@ class Rework:
         self.moment, self.seat, self.orders, self._seed = moment, seat, orders, seed
         self.log, self._head = moment.log, moment.campaign.seq
         self.changes: list[Change] = []
-        self.broken: list[str] = []  # Why the result cannot stand.
-        self.unreadable = False  # An event could not even be applied.
-        self.fresh_dice = False
+        self.obstacles = Obstacles(self.log.ruleset, seat)
+        self.unreadable = False  # An event that the seat can see could not even be applied.
+        self._after_new_dice = False
         self.named = named_actions(self.log, orders, seat)
 
         places = [
@@ -69,33 +68,47 @@ class Rework:
         self._exact_before = overturning.exact_before(later, orders.overturn)
         standing = [each for each in later if each.now.events and each.id not in orders.void]
         self._reserved = _stems(event for each in standing for event in each.now.events)
-        self._to_come = Counter(_request(each.head.input) for each in standing if each.head.seat is None)
+        self._to_come = Counter(self._request(each) for each in standing if each.head.seat is None)
+        self._voided = [self.named[key] for key in orders.void]
+        self.obstacles.passes_secrets = not all(
+            seat.sees(event.audience) for each in later for event in each.versions[0].events
+        )
         self._old = self.log.state_at(first - 1)
         self.state = codec_for(self.log.ruleset).copy(self._old)
         self._previous = Place(first=0, last=0)
-        self._run(later)
+        try:
+            self._run(later)
+        except Refused as refused:
+            if not self.obstacles.new_dice:
+                raise
+            self.obstacles.add(refused.detail)
+            self.unreadable = True
 
     def _run(self, later: list[Played]) -> None:
+        follow_up = self.orders.later_actions == "recalculate"
         for played in later:
             anchor = played.place.first
             unprompted = played.head.seat or (played.head.input and played.head.input.type == TimerRanOut.tag)
-            if unprompted and anchor > self._exact_before:
+            if follow_up and unprompted and anchor > self._exact_before:
                 self._insert_due(anchor, played.head)
             for number, each in enumerate(self.orders.insert):
                 if each.before == played.id:
                     action = read_addition(self.log, each, f"insert.{number}")
                     self._insert(anchor, played.head, Submission("", action, each.dice, each.on_behalf_of))
-                    self._insert_due(anchor, played.head)
+                    if follow_up:
+                        self._insert_due(anchor, played.head)
             self._revisit(played)
         for number, adjustment in enumerate(self.orders.adjust):
             action = read_addition(self.log, adjustment, f"adjust.{number}")
             self._insert(self._head + 1, None, Submission("", action))
-        self.broken = self.broken or list(self.log.ruleset.check(self.state.game))
+        if not self.unreadable:
+            self.obstacles.check(self.state.game, self.moment.campaign.game)
+        self._insert_due(self._head + 1, None)  # It would happen at once anyway, so the ruling shows it.
 
     def _revisit(self, played: Played) -> None:
         old = played.now
         if old.events and played.head.seat is None and played.id not in self.orders.void:
-            self._to_come[_request(played.head.input)] -= 1
+            self._to_come[self._request(played)] -= 1
         if played.id in self.orders.void:
             change = Change(played, self._ruled("voided", ()))
         elif played.id in self.orders.targets:
@@ -109,7 +122,7 @@ class Rework:
         else:
             change = self._recalculated(played, old)
         _fold(self._old, played, old.events)
-        self._stand(change)
+        self._stand(change, played)
 
     def _amended(self, played: Played) -> Version:
         orders, head, key = self.orders, played.head, played.id
@@ -117,7 +130,7 @@ class Rework:
         seat, reroll = self._author(head), key in orders.reroll
         if key in orders.amend and seat.side and not self.seat.speaks_for(seat.side):
             raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
-        action = read_amendment(self.log, head.input, orders.amend.get(key, head.input.data), f"amend.{key}")
+        action = read_amendment(self.log, head.input, orders.amend.get(key), f"amend.{key}")
         entered = orders.dice.get(key, () if reroll else head.input.dice)
         asked = Submission(
             key, action, entered, occurred_at=head.input.occurred_at, hour=head.input.hour
@@ -145,31 +158,28 @@ class Rework:
             author = self.moment.campaign.seats.get(
                 played.head.on_behalf_of or played.head.seat or "", SYSTEM
             )
-            if not self.seat.speaks_for(author.side):  # The reason may tell of that side's secrets.
-                verdict = Refused(verdict.code, verdict.rule, "It would now be refused.")
-            return Change(played, replace(ours, how="flagged"), verdict)
+            return Change(played, replace(ours, how="flagged"), self._as_told(verdict, author))
         if same:
             return Change(played, replace(ours, how="cleared"))
         events = self._records(played, verdict, version.events[0], asked)
+        self._note_dice(verdict, fresh)
         if self.orders.recalculates(played.id):
-            self.fresh_dice |= fresh
             return Change(played, replace(ours, how="recalculated", events=events))
         _fold(codec_for(self.log.ruleset).copy(self.state), played, events)  # Only to have them described.
         return Change(played, replace(ours, how="cleared") if version.flag else version, passed_over=events)
 
-    def _insert_due(self, anchor: int, beside: Record) -> None:
+    def _insert_due(self, anchor: int, beside: Record | None) -> None:
         """What the correction has made due, unless the history has it later anyway."""
         ruleset = self.log.ruleset
-        if not self.changes or self.broken or self.orders.later_actions == "keep":
+        if not self.changes or self.obstacles.told:
             return
         for _ in range(LONGEST_CASCADE):
             action = next(iter(ruleset.due(self.state.game)), None)
             if action is None or action in ruleset.due(self._old.game):
                 return
-            submission = Submission("", action)
-            if self._to_come[_request(submission.as_input())] > 0:
+            if self._to_come[repr(action)] > 0:
                 return
-            self._insert(anchor, beside, submission, by_system=True)
+            self._insert(anchor, beside, Submission("", action), by_system=True)
 
     def _insert(
         self, anchor: int, beside: Record | None, what: Submission, *, by_system: bool = False
@@ -187,46 +197,71 @@ class Rework:
             seat=None if by_system else sender.name,
             on_behalf_of=None if seat is sender else seat.name,
         )
-        self._stand(
-            Change(played, self._ruled("inserted", self._records(played, outcomes, head, what.as_input())))
-        )
+        events = self._records(played, outcomes, head, what.as_input())
+        again = (each for each in self._voided if by_system and self._request(each) == repr(what.action))
+        self._stand(Change(played, self._ruled("inserted", events)), next(again, played))
 
-    def _stand(self, change: Change) -> None:
+    def _stand(self, change: Change, in_place_of: Played) -> None:
         played, events = change.played, change.new.events
         if change.new is not played.now or change.passed_over is not None:
+            opened = _opened((*events, *(change.passed_over or ()))) - _opened(in_place_of.now.events)
+            if opened and not self.seat.neutral_umpire:
+                raise Forbidden("This ruling would open a secret, so it is for an umpire with no side.")
             self.changes.append(change)
             self._reserved |= _stems(events)
-            if not self.seat.neutral_umpire and _opened((*events, *(change.passed_over or ()))) - _opened(
-                played.now.events
-            ):
-                raise Forbidden("This ruling would open a secret, so it is for an umpire with no side.")
         self._previous = played.place
+        in_play = any(self.seat.sees(each.audience) and not each.data.of_campaign for each in events)
+        self.obstacles.play_follows_dice |= self._after_new_dice and in_play
+        self._after_new_dice = self.obstacles.new_dice
         try:
             _fold(self.state, played, events)
         except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
-            seen = self.seat.sees(played.head.audience)
-            which = f"'{played.id}' ({played.head.text})" if seen else "a secret action"
-            advice = "Void it too or, if a choice is now missing before it, insert that."
-            self.broken.append(
-                f"Nor {which}." if self.unreadable else f"The corrected history cannot hold {which}. {advice}"
-            )
-            self.unreadable = True
+            self._cannot_hold(played.id, events[0])
+
+    def _cannot_hold(self, action: str, head: Record) -> None:
+        if not self.seat.sees(head.audience):
+            self.obstacles.add(None)
+            return
+        which = f"'{action}' ({head.text or head.type})"
+        advice = "Void it too or, if a choice is now missing before it, insert that."
+        self.obstacles.add(
+            f"Nor {which}." if self.unreadable else f"The corrected history cannot hold {which}. {advice}"
+        )
+        self.unreadable = True
 
     def _decide(self, what: str, action: Action[Any], seat: Seat, dice: RecordedDice) -> list[Outcome]:
         try:
             outcomes = decide(replace(self.moment, campaign=self.state), action, seat, dice)
         except Refused as refused:
-            raise Refused(refused.code, refused.rule, f"{what} would be refused: {refused.detail}") from None
-        self.fresh_dice |= dice.fresh
+            detail = f"{what} would be refused: {self._as_told(refused, seat).detail}"
+            raise Refused(refused.code, refused.rule, detail) from None
+        self._note_dice(outcomes, dice.fresh)
         return outcomes
 
-    def _try(self, state: CampaignState[Any], version: Version, asked: Input) -> tuple[Verdict, bool]:
-        dice, action = self._dice(state, asked.dice, version.events), read_action(self.log, asked)
+    def _as_told(self, refused: Refused, author: Seat) -> Refused:
+        """The reason was worded for the action's author, and may tell of that side's secrets."""
+        if self.seat.speaks_for(author.side) or refused.code == "wrong_dice":
+            return refused
+        return Refused(refused.code, refused.rule, "The rules do not allow it then.")
+
+    def _note_dice(self, outcomes: list[Outcome], fresh: set[str]) -> None:
+        seen = (each for each in outcomes if self.seat.sees(each.event.audience()))
+        made = {roll.label for each in seen for rolls in (each.dice, each.draws) for roll in rolls}
+        self.obstacles.new_dice |= bool(made & fresh)
+
+    def _request(self, played: Played) -> str:
+        """What a system action asked, in a form that is the same for every version of it."""
+        asked = played.head.input
+        return repr(asked and codec_for(self.log.ruleset).read_input(asked))
+
+    def _try(self, state: CampaignState[Any], version: Version, asked: Input) -> tuple[Verdict, set[str]]:
+        dice = self._dice(state, asked.dice, version.events)
+        action = codec_for(self.log.ruleset).read_input(asked)
         try:
             seat = self._author(version.events[0])
             return decide(replace(self.moment, campaign=state), action, seat, dice), dice.fresh
         except Refused as refused:
-            return refused, False
+            return refused, set()
 
     def _dice(
         self,
@@ -236,8 +271,11 @@ class Rework:
         *,
         reroll: bool = False,
     ) -> RecordedDice:
-        ledger = replace(state.ledger, rerolls=self.moment.campaign.ledger.rerolls)
-        return RecordedDice(self._seed, ledger, entered, events, self._reserved, reroll=reroll)
+        voided = [event for each in self._voided for event in each.now.events]
+        anew = (label for each in voided if each.action in self.orders.reroll for label in each.labels)
+        rerolls = self.moment.campaign.ledger.rerolls | {stem_of(label): rerolled(label) for label in anew}
+        ledger = replace(state.ledger, rerolls=rerolls)
+        return RecordedDice(self._seed, ledger, entered, events, self._reserved, voided, reroll=reroll)
 
     def _author(self, head: Record) -> Seat:
         name = head.on_behalf_of or head.seat
@@ -282,13 +320,11 @@ def _alike(one: Verdict, other: Verdict) -> bool:
     return one == other
 
 
-def _request(asked: Input | None) -> bytes:
-    return to_json(asked)
-
-
 def _stems(events: Iterable[Record]) -> set[str]:
     return {stem_of(label) for event in events for label in event.labels}
 
 
 def _opened(events: Iterable[Record]) -> set[str]:
-    return {seal for event in events for seal in event.data.opens()}
+    """An event that opens seals shows a secret even where a correction has left that unsealed."""
+    reveals = (event.data for event in events if type(event.data).opens is not Event.opens)
+    return {seal for reveal in reveals for seal in reveal.opens() or [repr(reveal)]}

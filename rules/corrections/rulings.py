@@ -62,10 +62,8 @@ class IssueRuling(Orders, CampaignAction):
                 "stale_preview", None, "preview: play has changed the result since. Preview it again."
             )
         rework = self._rework(state, seat, state.seed)
-        if rework.broken:
-            flagged = [c.played.id for c in rework.changes if c.refusal and seat.sees(c.played.head.audience)]
-            hint = f" Consider voiding or amending {listed(flagged[:10])} as well." if flagged else ""
-            raise Refused("breaks_invariant", None, " ".join(rework.broken[:10]) + hint)
+        if rework.obstacles.found:
+            raise Refused("breaks_invariant", None, self._why_not(state, seat))
         disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
         of_targets = (rule for key in self.targets for rule in rework.named[key].head.rules)
         yield RulingIssued(
@@ -99,6 +97,13 @@ class IssueRuling(Orders, CampaignAction):
         if self.dispute:
             open_dispute(moment, seat, self.dispute)
         return Rework(moment, seat, self, seed)
+
+    def _why_not(self, moment: Moment, seat: Seat) -> str:
+        """In the preview's words, which tell nothing of the real dice or of a secret."""
+        trial = self._rework(moment, seat, TRIAL_SEED)
+        flagged = [c.played.id for c in trial.changes if c.refusal and seat.sees(c.played.head.audience)]
+        hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
+        return " ".join([*trial.obstacles.reasons()[:10], *hint])
 
     def _audience(self, rework: Rework) -> Audience:
         """As narrow as anything that the ruling names or adds."""

@@ -26,13 +26,14 @@ def differences_for(rework: Rework, eyes: Seat) -> list[Difference]:
 
 def instructions_for(rework: Rework, eyes: Seat) -> list[str]:
     """A roll can matter on the table without changing any value, so those that changed come first."""
+    were = [old.data for change in rework.changes for old in change.played.now.events if old.dice]
     rolls = [
         f"Now: {event.text}"
         for change in rework.changes
         for event in change.new.events
         if event.dice
         and eyes.sees(event.audience)
-        and all(event.data != old.data for old in change.played.now.events)
+        and event.data not in ([old.data for old in change.played.now.events] or were)
     ]
     values = map(rework.log.ruleset.instruct, differences_for(rework, eyes))
     return list(dict.fromkeys(filter(None, (*rolls, *values))))

@@ -56,7 +56,7 @@ class TakeBack(CampaignAction):
         if any(event.data.opens() for event in played.now.events):
             raise Refused("secret_revealed", None, f"This action revealed a secret, {ASK}")
         rework = Rework(state, seat, Orders(void=(self.action,)), TRIAL_SEED)
-        if len(rework.changes) > 1 or rework.broken:
+        if len(rework.changes) > 1 or rework.obstacles.found:
             raise Refused("depended_on", None, f"Later play depends on this action, {ASK}")
         head = played.head
         yield ActionTakenBack(

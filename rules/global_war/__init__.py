@@ -74,6 +74,7 @@ RULESET = Ruleset(
     view=view,
     due=lambda state: (action for due in DUE for action in due(state)),
     check=invariants.check,
+    check_seen=lambda state, seat: invariants.check(state),  # None is about what a fleet holds.
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

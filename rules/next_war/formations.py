@@ -47,6 +47,7 @@ class Regiment(Frozen):
     id: str
     arm: Arm
     counter: str
+    steps: int = 2
     lost: int
 
 
@@ -64,7 +65,7 @@ class BrokeDown(UnitEvent):
                 kind="regiment",
                 arm=each.arm,
                 counter=each.counter,
-                steps=REGIMENT_STEPS,
+                steps=each.steps,
                 lost=each.lost,
             )
         division.reorganised = True
@@ -77,17 +78,18 @@ class FormedUp(UnitEvent):
     tag = "formed_up"
     rules = ("NW-17",)
     brigades: tuple[str, ...]
+    counter: str = "9C9"
 
     def evolve(self, state: State) -> None:
         base, brigades = state.units[self.unit], [state.units[key] for key in self.brigades]
-        base.kind, base.counter = "division", FRENCH_AIRBORNE
+        base.kind, base.counter = "division", self.counter
         base.steps, base.lost = sum(each.steps for each in brigades), sum(each.lost for each in brigades)
         base.cadre = min(each.cadre for each in brigades)
         for brigade in brigades:
             brigade.reorganised = True
 
     def tell(self, state: State) -> str:
-        return f"takes in {names(state.units, self.brigades)}, and is now a {FRENCH_AIRBORNE} division"
+        return f"takes in {names(state.units, self.brigades)}, and is now a {self.counter} division"
 
 
 class ShockTested(UnitEvent):
@@ -149,7 +151,13 @@ class BreakDown(Order):
         yield BrokeDown(
             unit=self.unit,
             regiments=tuple(
-                Regiment(id=key, arm=arm, counter=counters[arm], lost=len(range(index, unit.lost, 3)))
+                Regiment(
+                    id=key,
+                    arm=arm,
+                    counter=counters[arm],
+                    steps=REGIMENT_STEPS,
+                    lost=len(range(index, unit.lost, 3)),
+                )
                 for index, (key, arm) in enumerate(zip(keys, arms, strict=True))
             ),
         )
@@ -178,7 +186,7 @@ class FormDivision(Order):
         if any(each.hex != base.hex for each in brigades):
             raise Refused("not_stacked", "NW-17", f"brigades: both must be in {base.hex}, with the base.")
         yield from revealing(state, (self.base, *self.brigades))
-        yield FormedUp(unit=self.base, brigades=self.brigades)
+        yield FormedUp(unit=self.base, brigades=self.brigades, counter=FRENCH_AIRBORNE)
 
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterator[Fields]:

@@ -31,7 +31,7 @@ CLOSES_A_FERRY = 4
 
 def raise_mines(state: State, hex: str, by: int) -> None:
     if (level := state.mines.pop(hex, 0) + by) > 0:
-        state.mines[hex] = min(level, HIGHEST_LEVEL)
+        state.mines[hex] = min(level, state.highest_mine_level)
 
 
 class MinesLaid(Event[State]):
@@ -129,7 +129,7 @@ class LayMines(Order):
         require_phase(state, "NW-10", side_of(seat, ship := ship_named(state, self.ship)))
         if self.levels > ship.mines:
             raise Refused("no_mines", "NW-10", f"levels: {ship.name} carries {ship.mines}.")
-        if self.levels > (room := HIGHEST_LEVEL - state.mines.get(ship.hex, 0)):
+        if self.levels > (room := state.highest_mine_level - state.mines.get(ship.hex, 0)):
             raise Refused("minefield_full", "NW-10", f"levels: {ship.hex} has room for {room}.")
         yield MinesLaid(ship=self.ship, hex=ship.hex, levels=self.levels)
 

@@ -6,7 +6,7 @@ from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, Next
 from rules.next_war.state import Ship, Site, Squadron, State, Unit
 
 
-def initial(scenario: NextWarScenario) -> State:
+def initial(scenario: NextWarScenario, highest_mine_level: int = 6) -> State:
     return State(
         settings=scenario.settings,
         base_game=scenario.base_game,
@@ -15,6 +15,7 @@ def initial(scenario: NextWarScenario) -> State:
         ships={ship.id: launch(ship) for ship in scenario.ships},
         sites={site.id: Site(**site.model_dump(exclude={"id"})) for site in scenario.sites},
         mines=dict(scenario.mines),
+        highest_mine_level=highest_mine_level,
         replacements={unit.nation: 0 for unit in scenario.units},
     )
 

@@ -169,6 +169,7 @@ class State(TableGame):
     ships: dict[str, Ship]
     sites: dict[str, Site]
     mines: dict[str, int]
+    highest_mine_level: int
     turn: int = 1
     phase: Phase = "air"
     no_zoc: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from rules.north_german_plain.hexes import COMPASS, Facing, Hex
 from rules.north_german_plain.orders import own_unit, require_on_map, require_side
 from rules.north_german_plain.scenario import SUPPORT, SupportKind
 from rules.north_german_plain.state import State
-from rules.north_german_plain.units import STEPS, Alliance
+from rules.north_german_plain.units import Alliance
 from rules.prose import counted
 from rules.refusals import Refused, look_up
 from rules.ruleset import Action, Event, Events
@@ -42,7 +42,7 @@ class UnitStepsAdjusted(Event[State]):
 
     def evolve(self, state: State) -> None:
         unit = state.units[self.unit]
-        if not 0 <= unit.steps + self.by <= STEPS[unit.size]:
+        if not 0 <= unit.steps + self.by <= unit.full_steps:
             raise ValueError(f"{self.unit} has no such step")
         unit.steps += self.by
 
@@ -113,8 +113,8 @@ class SetCounterSteps(Action[State]):
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
         unit = look_up("unit", self.unit, state.units)
         require_side(state, seat, unit.side)
-        if self.steps > STEPS[unit.size]:
-            most = counted(STEPS[unit.size], "step")
+        if self.steps > unit.full_steps:
+            most = counted(unit.full_steps, "step")
             raise Refused(
                 "too_many_steps", "NGP-1", f"steps: {unit.name} is a {unit.size}, which has {most}."
             )

@@ -18,7 +18,7 @@ from rules.north_german_plain.scenario import (
     SupportKind,
 )
 from rules.north_german_plain.table import COMBAT
-from rules.north_german_plain.units import ALLIANCES, STEPS, Alliance, Unit
+from rules.north_german_plain.units import ALLIANCES, Alliance, Unit
 from rules.tables import TableGame
 from rules.values import Count, Id, Strict
 
@@ -144,7 +144,8 @@ class State(TableGame):
             unit.moved, unit.fought, unit.disengaged = False, False, None
 
 
-def initial(scenario: PlainScenario) -> State:
+def initial(scenario: PlainScenario, regiment: int = 3, battalion: int = 2, company: int = 1) -> State:
+    steps = {"regiment": regiment, "battalion": battalion, "company": company}
     armies = zip(ALLIANCES, (scenario.sides.nato, scenario.sides.pact), strict=True)
     return State(
         settings=scenario.settings,
@@ -169,7 +170,8 @@ def initial(scenario: PlainScenario) -> State:
                 range=unit.range,
                 hex=unit.hex,
                 facing=unit.facing,
-                steps=STEPS[unit.size],
+                full_steps=steps[unit.size],
+                steps=steps[unit.size],
             )
             for unit in scenario.units
         },

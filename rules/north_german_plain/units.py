@@ -47,6 +47,7 @@ class Unit:
     range: int
     hex: str  # Once it is eliminated, where that happened.
     facing: Facing
+    full_steps: int
     steps: int  # Also its stacking points (NGP-1).
     # What it has done in this phase.
     moved: bool = False
@@ -63,6 +64,6 @@ class Unit:
 
     def strength(self, kind: StrengthKind) -> int:
         strength = self.printed[kind]
-        for steps in range(STEPS[self.size], self.steps, -1):
+        for steps in range(self.full_steps, self.steps, -1):
             strength = after_a_step(strength, steps)
         return strength

@@ -15,7 +15,7 @@ from rules.north_german_plain.retreats import advancing, retreating
 from rules.north_german_plain.scenario import ColumnShifts, Disengagement, SupportKind
 from rules.north_german_plain.state import Combat, CombatSupport, Phase, State
 from rules.north_german_plain.turns import leader, points
-from rules.north_german_plain.units import STEPS, Alliance, Unit, UnitKind, UnitSize
+from rules.north_german_plain.units import Alliance, Unit, UnitKind, UnitSize
 from rules.north_german_plain.zones import faces_all_round, zone_of
 from rules.ruleset import GameView, Settings
 from rules.seats import Seat
@@ -142,7 +142,7 @@ def view(state: State, seat: Seat) -> PlainView:
 
 
 def _lost(unit: Unit) -> int:
-    return STEPS[unit.size] - unit.steps
+    return unit.full_steps - unit.steps
 
 
 def _counter(state: State, unit: Unit) -> CounterView:

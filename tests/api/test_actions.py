@@ -2,6 +2,8 @@ from uuid import uuid4
 
 import pytest
 
+from rules.codec import codec_for
+from rules.registry import installed
 from tests.support import new_campaign
 from tests.support.arctic import NORD, allocate, fight, group, order
 
@@ -65,3 +67,10 @@ def test_a_rulesets_page_has_its_rules_actions_and_sample(http):
     assert {"allocate_fighters", "ring_bell"} <= {action["type"] for action in ruleset["actions"]}
     assert ruleset["sample"]["scenario"] == new_campaign()["scenario"]
     assert http.get("rulesets/chess").status_code == 404
+
+
+def test_a_known_action_gets_its_receipt_even_if_todays_rules_would_not_read_it(campaign, monkeypatch):
+    sent = {"id": str(uuid4()), "seconds": 90}
+    receipt = campaign.act("umpire", "set_hour_length", **sent)
+    monkeypatch.delitem(codec_for(installed()["arctic-strike"]).actions, "set_hour_length")
+    assert campaign.act("umpire", "set_hour_length", **sent) == receipt

@@ -7,7 +7,6 @@ from uuid import UUID
 import pytest
 
 from rules.registry import installed
-from rules.ruleset import Event
 from tests.support import playing_umpires
 from tests.support.random_play import busy_seats, random_move, random_ruling, vary
 from tests.support.remote import Campaign
@@ -101,7 +100,7 @@ def secret_actions(campaign):
 
 
 def has_secrets(ruleset):
-    return any(event.audience is not Event.audience for event in installed()[ruleset].events)
+    return installed()[ruleset].keeps_secrets
 
 
 @pytest.mark.parametrize("ruleset", installed())

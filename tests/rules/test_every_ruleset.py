@@ -33,7 +33,7 @@ def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset
 def test_no_two_actions_or_event_versions_share_a_name(ruleset):
     codec = codec_for(installed()[ruleset])
     assert max(Counter((event.tag, event.version) for event in codec.events).values()) == 1
-    assert all(codec.actions[action.tag] is action for action in installed()[ruleset].actions)
+    assert all(codec.action_versions[each.tag][each.version] is each for each in installed()[ruleset].actions)
 
 
 def test_a_test_names_every_rule(ruleset):

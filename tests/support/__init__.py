@@ -34,7 +34,7 @@ def new_campaign(ruleset="arctic-strike", dice_seed="test", seats=None, **scenar
 def playing_umpires(ruleset="arctic-strike"):
     """An umpire for each side."""
     rules = installed()[ruleset]
-    sides = {seat.side for seat in rules.seats(rules.initial(rules.sample)) if seat.side}
+    sides = {seat.side for seat in rules.seats(rules.opening(rules.sample)) if seat.side}
     return {f"{side}-umpire": {"role": "umpire", "side": side} for side in sorted(sides)}
 
 

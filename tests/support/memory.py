@@ -1,7 +1,7 @@
 """A campaign played on the real engine, with its log in a list."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from rules.codec import codec_for
 from rules.corrections.replacements import overlay_of
 from rules.corrections.rulings import IssueRuling
 from rules.founding import NewCampaign, first_event
-from rules.malformed import parse
+from rules.malformed import Malformed, parse
 from rules.referee import Referee
 from rules.refusals import Refused
 from rules.registry import installed
@@ -22,6 +22,14 @@ from rules.views import answer_to, view_state
 from tests.support import Time, new_campaign
 
 SIGNING_KEY = bytes(range(32))
+
+
+def attempt(call, *arguments):
+    """What it gives, or its refusal."""
+    try:
+        return call(*arguments)
+    except (Refused, Malformed) as refusal:
+        return refusal
 
 
 class ListedLog:
@@ -57,10 +65,15 @@ class ListedLog:
         return copy(self.kept[seq])
 
 
+@lru_cache(maxsize=2000)
+def _as_json(ruleset, entry):
+    return codec_for(ruleset).read_event(entry).model_dump(mode="json")
+
+
 class Game:
     def __init__(self, ruleset="arctic-strike", **setup):
         self.ruleset = installed()[ruleset]
-        self.time, self.log, self.sent = Time(), [], 0
+        self.time, self.log = Time(), []
         self.listed = ListedLog(self.ruleset, self.log)
         request = parse(NewCampaign, json.dumps(new_campaign(ruleset, **setup)))
         self.seed = sha256(request.dice_seed.encode()).digest()
@@ -71,15 +84,14 @@ class Game:
     @classmethod
     def resumed(cls, ruleset, entries):
         game = cls.__new__(cls)
-        game.ruleset, game.time, game.log, game.sent = ruleset, Time(), list(entries), 1000 * len(entries)
+        game.ruleset, game.time, game.log = ruleset, Time(), list(entries)
         game.listed, game.campaign, game.seed = ListedLog(ruleset, game.log), replay(ruleset, entries), b"any"
         game.time.now = game.campaign.recorded_at
         return game
 
     def act(self, seat, action, /, data=None, dice=(), on_behalf_of=None, **fields):
         """The events that come of it. The action's ID is left in `last_action`."""
-        self.sent += 1
-        self.last_action = str(UUID(int=self.sent))
+        self.last_action = str(UUID(int=2**64 + len(self.log)))
         request = {"id": self.last_action, "type": action, "data": {**(data or {}), **fields}}
         request |= {"dice": list(dice), "on_behalf_of": on_behalf_of}
         submission = read_submission(self.ruleset, parse(ActionRequest, json.dumps(request)))
@@ -101,7 +113,7 @@ class Game:
     def seen_by(self, seat):
         """The events that the seat can read, as JSON."""
         sees = self.campaign.seats[seat].sees
-        return [event.model_dump(mode="json") for event in self.events() if sees(event.audience)]
+        return [_as_json(self.ruleset, entry) for entry in self.log if sees(entry.audience)]
 
     def ask(self, seat, question, data=None, /, **fields):
         answer = answer_to(

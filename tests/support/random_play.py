@@ -1,5 +1,10 @@
 """Plays any ruleset by picking from what each seat is allowed."""
 
+from contextlib import suppress
+
+from rules.decisions import may_send
+from rules.refusals import Refused
+
 
 def random_move(game, random, seats, avoid=("end_campaign", "reissue_seat")):
     """A seat, an action and its data. Some seat must have one: a game never runs into a dead end."""
@@ -52,3 +57,26 @@ def busy_seats(seats):
 
 def seats_of(game):
     return {name: seat.model_dump() for name, seat in game.campaign.seats.items()}
+
+
+def any_way(game, random, seat, kind):
+    """Plays one of the kind's candidates in memory, which is far quicker than listing all that is allowed."""
+    ways = list(kind.candidates(game.campaign.game, game.campaign.seats[seat]))
+    for way in random.sample(ways, min(len(ways), 8)):
+        data = vary(random, {"editable": kind.editable}, way.model_dump(mode="json", exclude_none=True))
+        with suppress(Refused):
+            return data, game.act(seat, kind.tag, data)
+    return None
+
+
+def play_on(game, random, seats, preferred=()):
+    """Some seat takes one of the ruleset's own actions, or rings the bell. Gives both, and the events."""
+    rings = random.random() < 0.06 and not game.campaign.game.night
+    if any(game.ruleset.ticks(1)) and (rings or not game.hour):
+        move = ("ring_bell", {"hour": game.hour}) if game.hour else ("start_clock", {})
+        return "umpire", *move, game.act("umpire", *move)
+    tries = [(seat, kind) for seat in seats for kind in game.ruleset.actions if kind.sendable()]
+    for seat, kind in sorted(random.sample(tries, len(tries)), key=lambda each: each[1].tag not in preferred):
+        if may_send(game.campaign.seats[seat], kind) and (played := any_way(game, random, seat, kind)):
+            return seat, kind.tag, *played
+    return None

@@ -129,6 +129,8 @@ def test_data_from_a_newer_release_is_refused(laptop, tmp_path, newer):
     with closing(sqlite3.connect(tmp_path / "data" / "watchkeeper.sqlite3")) as database, database:
         database.execute(newer)
     assert "newer release" in refusal(laptop.run("watchkeeper", "serve", "--port", 0))
+    for options in ((), ("--prune", "campaigns")):
+        assert "newer release" in refusal(laptop.run("python", CHECKOUT / "manage.py", "migrate", *options))
 
 
 def test_a_copy_of_damaged_data_never_replaces_a_good_backup(laptop, tmp_path):

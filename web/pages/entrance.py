@@ -42,7 +42,7 @@ def join(request: HttpRequest, code: str = "") -> HttpResponse:
 def setup(request: HttpRequest, ruleset: str = "") -> HttpResponse:
     """It holds nothing private: the organiser's token is only ever sent to the API."""
     rules = ruleset_named(ruleset or next(iter(registry.installed())))
-    settings = rules.initial(rules.sample).settings
+    settings = rules.opening(rules.sample).settings
     context = {
         "rulesets": registry.installed().values(),
         "ruleset": rules,

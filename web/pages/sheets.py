@@ -101,8 +101,8 @@ def ruling(visit: Visit) -> HttpResponse:
     }
     played = find(StoredLog(visit.seat.campaign), query.action) if query.action else None
     if played and played.head.input and visit.seat.at_table.sees(played.head.audience):
-        asked = played.head.input
-        kind = kinds[asked.type]
+        asked = codec_for(visit.ruleset).read_input(played.head.input)
+        kind, data = type(asked), asked.model_dump(mode="json", exclude_none=True)
         context |= {
             "target": played.head,
             "correctable": bool(played.now.events) and not (kind.of_campaign or kind.final),
@@ -110,9 +110,7 @@ def ruling(visit: Visit) -> HttpResponse:
             "rolled": any(event.labels for event in played.now.events),
             "fields": []
             if kind.of_campaign
-            else fields_of(
-                kind, asked.data, _offer(visit, kind.tag).get("choices", ()), ("amend", played.id)
-            ),
+            else fields_of(kind, data, _offer(visit, kind.tag).get("choices", ()), ("amend", played.id)),
         }
     return visit.render("web/sheets/ruling.html", **context)
 

@@ -1,0 +1,65 @@
+"""Why a corrected history cannot stand, and how much of that its umpire may be told."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rules.ruleset import Game, Ruleset
+from rules.seats import Seat
+
+ON_DICE = "It may be refused, if the new dice do not fit the play that followed."
+ON_SECRETS = "It may be refused because of the other side's secrets. An umpire with no side can see whether."
+
+
+@dataclass
+class Obstacles:
+    ruleset: Ruleset[Any]
+    seat: Seat
+    found: bool = False  # Secret ones too.
+    certain: list[str] = field(default_factory=list)
+    on_these_dice: list[str] = field(default_factory=list)  # Other dice might give others, or none.
+    new_dice: bool = False  # So far, among those that the seat can see.
+    play_follows_dice: bool = False
+    passes_secrets: bool = False  # The history has entries that are face down to the seat.
+
+    def add(self, text: str | None) -> None:
+        """None for one that the seat may not be told of."""
+        self.found = True
+        if text:
+            (self.on_these_dice if self.new_dice else self.certain).append(text)
+
+    def check(self, corrected: Game, present: Game) -> None:
+        """What today's rules object to in the game as it stands is not the ruling's doing."""
+        if breaches := list(self.ruleset.check(corrected)):
+            there = set(self.ruleset.check(present))
+            seen = set(self.ruleset.breaches_seen(corrected, self.seat))
+            for breach in breaches:
+                if breach not in there:
+                    self.add(breach if breach in seen else None)
+
+    @property
+    def told(self) -> bool:
+        return bool(self.certain or self.on_these_dice)
+
+    @property
+    def blind(self) -> bool:
+        return self.passes_secrets and self.ruleset.keeps_secrets
+
+    def doubts(self) -> list[str]:
+        examples = [f"With the example dice: {text}" for text in self.on_these_dice]
+        on_dice = [ON_DICE, *examples] if examples or self.play_follows_dice else []
+        return [] if self.certain else on_dice + ([ON_SECRETS] if self.blind else [])
+
+    def reasons(self) -> list[str]:
+        """For the refusal of the ruling that this is the trial of."""
+        if self.certain:
+            return self.certain
+        if not self.new_dice:
+            return [
+                "The corrected history does not fit the other side's secrets. Ask an umpire with no side."
+            ]
+        or_secrets = ", or the other side's secrets do not" if self.blind else ""
+        return [
+            f"The new dice do not fit the play that followed{or_secrets}.",
+            "They will be the same if you ask again, so void what depended on the old ones as well.",
+            *self.doubts()[1 : 1 + len(self.on_these_dice)],
+        ]
