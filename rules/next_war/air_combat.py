@@ -1,13 +1,15 @@
 """Air to air (NW-6, NW-7)."""
 
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.dice import Dice
-from rules.next_war.combat import TABLE_RULES, Combat, Forecast, effect, prospect
-from rules.next_war.losses import squadron_losses
+from rules.next_war.combat import TABLE_RULES, Combat, Forecast, effect, overall, prospect
+from rules.next_war.losses import SquadronHit, squadron_losses
 from rules.next_war.orders import Fields, Group, flying, living, names, require_side, side_of
 from rules.next_war.scenario import Side
 from rules.next_war.state import SIDES, State, enemy_of
@@ -75,14 +77,11 @@ class FightInTheAir(Combat):
             )
             for each in keys
         )
-        own_losses, enemy_losses = (
-            list(squadron_losses(state, victim.squadrons, _halves(state, firer.working.result)))
-            for victim, firer in ((ours, theirs), (theirs, ours))
-        )
-        worse_off = sum(hit.halves for hit in own_losses) - sum(hit.halves for hit in enemy_losses)
+        own_losses, enemy_losses = self._losses(state, ours.working.result, theirs.working.result)
+        worse_off = _worse_off(own_losses, enemy_losses)
         die = None if worse_off else dice.roll(1, "abort", side, state.when)[0]
-        we_abort = die <= 3 if die else worse_off > 0
-        yield AirCombatFought(groups=(ours, theirs), tie_die=die, aborts=side if we_abort else enemy)
+        aborts = side if _we_abort(worse_off, die or 0) else enemy
+        yield AirCombatFought(groups=(ours, theirs), tie_die=die, aborts=aborts)
         yield from (*own_losses, *enemy_losses)
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
@@ -91,9 +90,19 @@ class FightInTheAir(Combat):
             harm = [f"destroys {counted(steps, 'step')}"] * bool(steps) + ["damages a step"] * half
             return ", ".join(harm) or "no effect"
 
-        readings = self._readings(state).items()
-        return Forecast(
-            prospects=[prospect(f"Fire by {SIDES[side]}", each, meaning) for side, each in readings]
+        readings, we_abort = self._readings(state), Fraction(0)
+        for (ours, p), (theirs, q) in product(*(each.chances().items() for each in readings.values())):
+            worse_off = _worse_off(*self._losses(state, ours, theirs))
+            we_abort += p * q * Fraction(sum(_we_abort(worse_off, die) for die in range(1, 7)), 6)
+        aborts = zip((SIDES[side] for side in readings), (we_abort, 1 - we_abort), strict=True)
+        fire = [prospect(f"Fire by {SIDES[side]}", each, meaning) for side, each in readings.items()]
+        return Forecast(prospects=fire, overall=[overall("Who aborts", aborts, fire)])
+
+    def _losses(self, state: State, ours: str, theirs: str) -> tuple[list[SquadronHit], list[SquadronHit]]:
+        """Our losses and theirs, given the results of our fire and theirs."""
+        return (
+            list(squadron_losses(state, self.squadrons, _halves(state, theirs))),
+            list(squadron_losses(state, self.enemies, _halves(state, ours))),
         )
 
     def _readings(self, state: State) -> dict[Side, Reading]:
@@ -112,6 +121,14 @@ class FightInTheAir(Combat):
             for flier in (side, enemy_of(side))
         )
         return ({"squadrons": (own,), "enemies": (enemy,)} for own, enemy in zip(ours, theirs, strict=False))
+
+
+def _worse_off(ours: list[SquadronHit], theirs: list[SquadronHit]) -> int:
+    return sum(hit.halves for hit in ours) - sum(hit.halves for hit in theirs)
+
+
+def _we_abort(worse_off: int, tie_die: int) -> bool:
+    return worse_off > 0 if worse_off else tie_die <= 3
 
 
 def _rating(state: State, keys: tuple[str, ...]) -> int:

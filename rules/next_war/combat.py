@@ -1,7 +1,8 @@
 """What every action that rolls on a table shares: odds beforehand, and an event with its working."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from typing import TypeVar
 
 from pydantic import Field
 
@@ -11,6 +12,8 @@ from rules.ruleset import Event
 from rules.seats import Seat
 from rules.tables import Odds, Reading, Table, Working
 from rules.values import Frozen
+
+K = TypeVar("K")
 
 TABLE_RULES = ("NW-1", "NW-2", "NW-3")  # How a continuous table is read.
 
@@ -27,17 +30,40 @@ class Prospect(Frozen):
     outcomes: list[Outcome] = Field(description="What the results come to here, worst for the roller first.")
 
 
+class Overall(Frozen):
+    title: str
+    stand_in: bool = Field(description="They rest on a table that is Watchkeeper's own, not the game's.")
+    outcomes: list[Outcome] = Field(description="They add up to 1.")
+
+
 class Forecast(Frozen):
     prospects: list[Prospect] = Field(description="One for each roll, or for each end of a range.")
     notes: list[str] = []
+    overall: list[Overall] = Field(
+        [], description="How the whole action ends, where that is more than one reading of a table."
+    )
+
+
+def totals(ways: Iterable[tuple[K, Fraction]]) -> dict[K, Fraction]:
+    """The chance of each thing that can happen, given that of each way to it."""
+    chances: dict[K, Fraction] = {}
+    for what, chance in ways:
+        if chance:
+            chances[what] = chances.get(what, Fraction(0)) + chance
+    return chances
+
+
+def outcomes(ways: Iterable[tuple[str, Fraction]]) -> list[Outcome]:
+    return [Outcome(what=what, chance=str(p), percent=round(100 * p)) for what, p in totals(ways).items()]
+
+
+def overall(title: str, ways: Iterable[tuple[str, Fraction]], rolls: Iterable[Prospect] = ()) -> Overall:
+    return Overall(title=title, stand_in=any(each.odds.stand_in for each in rolls), outcomes=outcomes(ways))
 
 
 def prospect(title: str, reading: Reading, meaning: Callable[[str], str]) -> Prospect:
-    outcomes: dict[str, Fraction] = {}
-    for result, chance in reading.chances().items():
-        outcomes[meaning(result)] = outcomes.get(meaning(result), Fraction(0)) + chance
-    shown = [Outcome(what=what, chance=str(p), percent=round(100 * p)) for what, p in outcomes.items()]
-    return Prospect(title=title, odds=reading.odds(), outcomes=shown)
+    ways = ((meaning(result), chance) for result, chance in reading.chances().items())
+    return Prospect(title=title, odds=reading.odds(), outcomes=outcomes(ways))
 
 
 def either(code: str, yes: str, no: str) -> Callable[[str], str]:

@@ -132,6 +132,13 @@ COMBATS = {
             ),
         ),
     ),
+    "disengage_ships": Tab(
+        "Disengage ships",
+        "ships to",
+        (Pick("ships", "Ships", "ships", True, True, lambda ship: ship["engaged"]),),
+        {"hexes": "Hexes, if not 2"},
+        {"to": "To"},
+    ),
     "sweep_mines": Tab(
         "Sweep",
         "ship hex",
@@ -201,12 +208,6 @@ ORDERS = {
             _own("airfield", _kind("airfield"), "sites"),
             Pick("unit", "Carrying", "units", True, extra=True),
         ),
-    ),
-    "disengage_ships": _order(
-        "Disengage ships",
-        _own("ships", lambda ship: ship["engaged"], "ships", many=True),
-        numbers={"hexes": "Hexes, if not 2"},
-        hexes={"to": "To"},
     ),
     "set_depth": _order(
         "Dive or surface",

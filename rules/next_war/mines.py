@@ -1,9 +1,10 @@
 """Laying, sweeping and running mines, and crossing a mined ferry (NW-10, NW-19, NW-22)."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from rules.dice import Dice
-from rules.next_war.combat import Combat, Forecast, Prospect, Rolled, either, prospect
+from rules.next_war.combat import Combat, Forecast, Prospect, Rolled, either, overall, prospect
 from rules.next_war.formations import UnitReported
 from rules.next_war.losses import ship_losses, unit_losses
 from rules.next_war.orders import (
@@ -176,8 +177,15 @@ class SweepMines(Combat):
             yield from run_mines(state, dice, self.ship, self.hex)
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
-        sweep = prospect("Sweep", self._sweep(state), either("P", "passes, and clears a level", "fails"))
-        return Forecast(prospects=[sweep, mine_risk(state, self.hex, "After a failure")])
+        reading, cleared = self._sweep(state), "passes, and clears a level"
+        fails = 1 - reading.chances().get("P", Fraction(0))
+        struck = fails * _reading(state, self.hex).chances().get("S", 0)
+        ends = [("fails, and loses a step", struck), ("fails", fails - struck), (cleared, 1 - fails)]
+        rolls = [
+            prospect("Sweep", reading, either("P", cleared, "fails")),
+            mine_risk(state, self.hex, "After a failure"),
+        ]
+        return Forecast(prospects=rolls, overall=[overall(state.ships[self.ship].name, ends, rolls)])
 
     def _sweep(self, state: State) -> Reading:
         if not (ship := ship_named(state, self.ship)).sweep:

@@ -1,13 +1,24 @@
 """Ships against ships, and aircraft against ships (NW-9, NW-20, NW-21)."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.dice import Dice
-from rules.next_war.combat import Combat, Forecast, Prospect, Rolled, effect, prospect
+from rules.next_war.combat import (
+    Combat,
+    Forecast,
+    Prospect,
+    Rolled,
+    effect,
+    outcomes,
+    overall,
+    prospect,
+    totals,
+)
 from rules.next_war.flak import FlakFired, flak_meaning, flak_reading
 from rules.next_war.losses import SquadronHit, ship_losses
 from rules.next_war.orders import (
@@ -30,6 +41,8 @@ from rules.ruleset import Event, Events
 from rules.seats import SYSTEM, Seat
 from rules.tables import Reading
 from rules.values import Id
+
+Flight = tuple[int, ...]  # The half steps left to each squadron still flying, which are the last named.
 
 
 class ShipAttacked(Rolled):
@@ -104,16 +117,26 @@ class ShipAttack(Combat):
             yield CriticalRolled(target=self.target, critical=sunk, working=working)
             yield from ship_losses(state, self.target, state.ships[self.target].left if sunk else 1)
 
-    def prospects(self, state: State, attack: int, ew: int) -> list[Prospect]:
-        shot, critical = self._readings(state, attack)
-        return [
-            prospect(
-                f"Against EW{ew}", shot, lambda got: "a step lost" if _pierces(shot, got, ew) else "a miss"
-            ),
-            prospect(
-                "After a hit", critical, lambda got: "sunk" if _pierces(critical, got, ew) else "no worse"
-            ),
+    def odds(
+        self, state: State, attacks: Mapping[int, Fraction], full: int, ew: int, flak: Sequence[Prospect] = ()
+    ) -> Forecast:
+        """`attacks` has the chance of each strength that the flak may leave. At 0 no attack is made."""
+        hit = sunk = Fraction(0)
+        for attack, chance in attacks.items():
+            if attack:
+                hits, sinks = (_chance_to_pierce(each, ew) for each in self._readings(state, attack))
+                hit, sunk = hit + chance * hits, sunk + chance * hits * sinks
+        (shot, critical), target = self._readings(state, full), state.ships[self.target]
+        stopped, after = attacks.get(0, Fraction(0)), sunk / hit if hit else _chance_to_pierce(critical, ew)
+        first = [("stopped by flak", stopped), ("a miss", 1 - stopped - hit), ("a step lost", hit)]
+        second = [("no worse", 1 - after), ("sunk", after)]
+        fate = [("unharmed", 1 - hit), ("a step lost" if target.left > 1 else "sunk", hit - sunk)]
+        rolls = [
+            *flak,
+            Prospect(title=f"Against EW{ew}", odds=shot.odds(), outcomes=outcomes(first)),
+            Prospect(title="After a hit", odds=critical.odds(), outcomes=outcomes(second)),
         ]
+        return Forecast(prospects=rolls, overall=[overall(target.name, [*fate, ("sunk", sunk)], rolls)])
 
     def _readings(self, state: State, attack: int) -> tuple[Reading, Reading]:
         differential = attack - state.ships[self.target].defence
@@ -136,7 +159,7 @@ class FightAtSea(ShipAttack):
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
         attack, target = self._aim(state, SYSTEM)
-        return Forecast(prospects=self.prospects(state, attack, target.ew))
+        return self.odds(state, {attack: Fraction(1)}, attack, target.ew)
 
     def _aim(self, state: State, seat: Seat) -> tuple[int, Ship]:
         ships = [ship_named(state, key) for key in self.ships]
@@ -161,33 +184,50 @@ class StrikeShip(ShipAttack):
     def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
         target = self._aim(state, seat)
         require_phase(state, "NW-21", "pact", "nato")
-        flak, hits, alive = self._flak(state, target), Counter[str](), list(self.squadrons)
-        for key, rating in flak.items():
-            if not alive:
+        flight = self._flight(state)
+        for key, rating in self._flak(state, target).items():
+            if not flight:
                 return
-            working, left = (
-                flak_reading(state, rating).roll(dice, "ship-flak", key, state.when),
-                state.squadrons[alive[0]].halves_left,
-            )
-            yield FlakFired(firer=key, afloat=True, squadron=alive[0], working=working)
-            if halves := min(casualties(working.result), left - hits[alive[0]]):
-                hits[alive[0]] += halves
-                yield SquadronHit(squadron=alive[0], halves=halves)
-            if hits[alive[0]] == left:
-                del alive[0]
-        if attack := sum(state.squadrons[key].naval for key in alive):
-            yield from self.shoot(state, dice, attack, _ew_against_air(state, target), squadrons=tuple(alive))
+            leader = self._flying(flight)[0]
+            working = flak_reading(state, rating).roll(dice, "ship-flak", key, state.when)
+            yield FlakFired(firer=key, afloat=True, squadron=leader, working=working)
+            before, flight = flight, _after_flak(flight, working.result)
+            if halves := sum(before) - sum(flight):
+                yield SquadronHit(squadron=leader, halves=halves)
+        if attack := self._attack(state, flight):
+            ew = _ew_against_air(state, target)
+            yield from self.shoot(state, dice, attack, ew, squadrons=self._flying(flight))
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
-        target, attack = self._aim(state, SYSTEM), sum(each.naval for each in flying(state, self.squadrons))
-        flak = [
-            prospect(f"Flak of {state.ships[key].name}", flak_reading(state, rating), flak_meaning)
-            for key, rating in self._flak(state, target).items()
-        ]
+        target, whole, flak = self._aim(state, SYSTEM), self._flight(state), []
+        flights = {whole: Fraction(1)}
+        for key, rating in self._flak(state, target).items():
+            reading = flak_reading(state, rating)
+            flak.append(prospect(f"Flak of {state.ships[key].name}", reading, flak_meaning))
+            flights = totals(
+                (_after_flak(flight, result), chance * then)
+                for (flight, chance), (result, then) in product(flights.items(), reading.chances().items())
+            )
+        attacks = totals((self._attack(state, flight), chance) for flight, chance in flights.items())
+        strike = self.odds(state, attacks, self._attack(state, whole), _ew_against_air(state, target), flak)
+        if not flak:
+            return strike
+        downed = sorted(((len(whole) - len(each), chance) for each, chance in flights.items()), reverse=True)
+        losses = ((names(state.squadrons, self.squadrons[:n]) if n else "none", p) for n, p in downed)
         return Forecast(
-            prospects=[*flak, *self.prospects(state, attack, _ew_against_air(state, target))],
-            notes=["The attack's odds are for every squadron getting through the flak."] * bool(flak),
+            prospects=strike.prospects,
+            overall=[*strike.overall, overall("Shot down by flak", losses, flak)],
+            notes=["The attack's chances include the flak. Its column is the one for the whole group."],
         )
+
+    def _flight(self, state: State) -> Flight:
+        return tuple(state.squadrons[key].halves_left for key in self.squadrons)
+
+    def _flying(self, flight: Flight) -> tuple[str, ...]:
+        return self.squadrons[len(self.squadrons) - len(flight) :]
+
+    def _attack(self, state: State, flight: Flight) -> int:
+        return sum(state.squadrons[key].naval for key in self._flying(flight))
 
     def _aim(self, state: State, seat: Seat) -> Ship:
         squadrons = flying(state, self.squadrons)
@@ -204,6 +244,13 @@ class StrikeShip(ShipAttack):
             yield from ({"squadrons": able, "target": key} for key in _spotted(state, enemy_of(side)))
 
 
+def _after_flak(flight: Flight, result: str) -> Flight:
+    """A ship fires at the first squadron, and hits beyond its last half step are wasted."""
+    if flight and (left := flight[0] - casualties(result)) > 0:
+        return (left, *flight[1:])
+    return flight[1:]
+
+
 def _ew_against_air(state: State, target: Ship) -> int:
     """NW-21"""
     return (
@@ -215,6 +262,10 @@ def _ew_against_air(state: State, target: Ship) -> int:
 
 def _pierces(reading: Reading, result: str, ew: int) -> bool:
     return effect(reading.table, result, "up_to_ew", otherwise=-1) >= ew
+
+
+def _chance_to_pierce(reading: Reading, ew: int) -> Fraction:
+    return sum((p for result, p in reading.chances().items() if _pierces(reading, result, ew)), Fraction(0))
 
 
 def _spotted(state: State, side: Side) -> list[str]:

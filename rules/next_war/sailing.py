@@ -1,12 +1,13 @@
 """Ships on the move: search, disengagement and landings (NW-20 to NW-22)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.dice import Dice
-from rules.next_war.combat import Combat, Forecast
+from rules.next_war.combat import Combat, Forecast, Prospect, overall
 from rules.next_war.mines import mine_risk, run_mines
 from rules.next_war.orders import (
     Fields,
@@ -23,7 +24,7 @@ from rules.next_war.orders import (
     unit_named,
 )
 from rules.next_war.scenario import Hex, Side
-from rules.next_war.state import SIDES, State, Unit, enemy_of
+from rules.next_war.state import SIDES, Ship, State, Unit, enemy_of
 from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events
 from rules.seats import Seat
@@ -121,6 +122,19 @@ def _search(
     return ShipsSearched(ships=ships, where=where, die=die, finds_on=finds_on, spotted=found)
 
 
+def _odds(state: State, searches: int, mines: Sequence[Prospect] = ()) -> Forecast:
+    if not searches:
+        return Forecast(prospects=[*mines], notes=[] if mines else ["Nothing is rolled."])
+    finds_on = state.base_game.search_finds_on
+    missed = (1 - Fraction(finds_on, 6)) ** searches
+    title = "Searched for twice" if searches > 1 else "Searched for once"
+    return Forecast(
+        prospects=[*mines],
+        overall=[overall(title, [("not spotted", missed), ("spotted", 1 - missed)])],
+        notes=[f"A search spots them on {finds_on} in 6."],
+    )
+
+
 class SearchShips(Combat):
     """Search for a stack of enemy ships, whenever the printed rules allow it."""
 
@@ -141,7 +155,7 @@ class SearchShips(Combat):
         )
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
-        return Forecast(prospects=[], notes=[f"It spots them on {state.base_game.search_finds_on} in 6."])
+        return _odds(state, 1)
 
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterator[Fields]:
@@ -162,25 +176,27 @@ class MoveShips(Combat):
 
     def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
         ships = [ship_named(state, key) for key in self.ships]
-        require_phase(state, "NW-20", side := side_of(seat, *ships))
+        require_phase(state, "NW-20", side_of(seat, *ships))
         if engaged := [key for key in self.ships if state.ships[key].engaged]:
             raise Refused("engaged", "NW-20", f"{names(state.ships, engaged)} must disengage first.")
         yield ShipsMoved(ships=self.ships, to=self.to)
         spotted = all(ship.spotted for ship in ships)
-        searches: dict[Waters, bool] = {
-            "zone": self.search_zone and not spotted,
-            "hex": bool(state.ships_in(self.to, enemy_of(side))),
-        }
-        for where in (where for where, made in searches.items() if made):
+        for where in self._searches(state, ships):
             yield (search := _search(state, dice, self.ships, where, spotted=spotted))
             spotted = search.spotted
         yield from _entering(state, dice, self.ships, self.to)
 
     def forecast(self, state: State, seat: Seat) -> Forecast:
-        return Forecast(
-            prospects=[mine_risk(state, self.to, "Each ship")] if self.to in state.mines else [],
-            notes=[f"Each search spots them on {state.base_game.search_finds_on} in 6."],
-        )
+        ships = [ship_named(state, key) for key in self.ships]
+        searches = 0 if all(ship.spotted for ship in ships) else len(self._searches(state, ships))
+        return _odds(state, searches, _mine_risks(state, self.ships, self.to))
+
+    def _searches(self, state: State, ships: list[Ship]) -> list[Waters]:
+        searches: dict[Waters, bool] = {
+            "zone": self.search_zone and not all(ship.spotted for ship in ships),
+            "hex": bool(state.ships_in(self.to, enemy_of(ships[0].side))),
+        }
+        return [where for where, made in searches.items() if made]
 
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterator[Fields]:
@@ -190,7 +206,7 @@ class MoveShips(Combat):
             yield {"ships": (key,), "to": enemy.hex, "search_zone": True}
 
 
-class DisengageShips(Order):
+class DisengageShips(Combat):
     """After a round, take away ships that meet case 26.4. They stay spotted."""
 
     tag = "disengage_ships"
@@ -208,6 +224,9 @@ class DisengageShips(Order):
             raise Refused("wrong_distance", "NW-20", "hexes: out of turn, ships leave a shared hex by two.")
         yield ShipsMoved(ships=self.ships, to=self.to, disengaging=True)
         yield from _entering(state, dice, self.ships, self.to)
+
+    def forecast(self, state: State, seat: Seat) -> Forecast:
+        return _odds(state, 0, _mine_risks(state, self.ships, self.to))
 
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterator[Fields]:
@@ -279,7 +298,14 @@ class Land(Order):
         return ({"unit": key} for key, unit in living(state.units, side).items() if unit.aboard)
 
 
+def _at_risk(state: State, ships: tuple[str, ...], hex: str) -> list[str]:
+    return [key for key in ships if ship_named(state, key).hex != hex and hex in state.mines]
+
+
+def _mine_risks(state: State, ships: tuple[str, ...], hex: str) -> list[Prospect]:
+    return [mine_risk(state, hex, "Each ship that enters")] if _at_risk(state, ships, hex) else []
+
+
 def _entering(state: State, dice: Dice, ships: tuple[str, ...], hex: str) -> Events:
-    for key in ships:
-        if hex in state.mines and state.ships[key].hex != hex:
-            yield from run_mines(state, dice, key, hex)
+    for key in _at_risk(state, ships, hex):
+        yield from run_mines(state, dice, key, hex)

@@ -38,3 +38,17 @@ def test_from_the_odds_to_the_roll_and_its_losses(browsers, live):
     tap(pact, "Errata register")
     pact.get_by_label("Case, hex or word").fill("C1325")
     expect(pact.locator("#errata")).to_contain_text("Cite NWE-51")
+
+
+def test_the_desk_shows_a_naval_air_attacks_odds_after_the_flak(browsers, live):
+    """NW-21: B flak downs one step on 4 to 6, and +15 beats EW3 on 19 rolls of 36."""
+    raider = {"id": "tu-16", "name": "Tu-16", "side": "pact", "naval": 20, "steps": 1}
+    campaign = Campaign(live.http, "next-war", squadrons=[raider])
+    campaign.act("pact-staff", "search_ships", dice=[1], turn=1, phase="air", targets=["destroyers"])
+    pact = browsers.seat(campaign, "pact-staff")
+    tap(pact, "Naval air", "Tu-16", "German Destroyers")
+    fate, losses = (pact.locator(".prospect:visible").nth(n) for n in range(2))
+    expect(fate).to_contain_text("German Destroyers our stand-in table")
+    expect(fate.locator("small")).to_have_text(["53/72", "95/432", "19/432"])
+    expect(losses.locator(".chance", has_text="Tu-16")).to_contain_text("50%")
+    assert pact.evaluate("document.documentElement.scrollWidth <= innerWidth")
