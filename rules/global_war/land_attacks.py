@@ -1,6 +1,7 @@
 """Declaring attacks and overruns, and the attacker's roll (GW-5)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
@@ -13,6 +14,7 @@ from rules.global_war.neutrality import crossings
 from rules.global_war.orders import (
     TurnOrder,
     find_hex,
+    may_attack,
     require_able,
     require_phase,
     require_side,
@@ -31,7 +33,11 @@ from rules.tables import Odds, Reading, Working
 from rules.values import Id
 
 PORTS = ("port", "small_island")
-Stacks = Annotated[dict[Id, SentForce], Field(max_length=12, description="By the hex that they come from.")]
+MOST_STACKS = 12
+Stacks = Annotated[
+    dict[Id, SentForce], Field(max_length=MOST_STACKS, description="By the hex that they come from.")
+]
+Front = tuple[str, dict[str, Force]]  # A hex, and the points that could attack it.
 
 
 def defenders(state: State, key: str) -> Force:
@@ -163,10 +169,14 @@ def _declare(state: State, key: str, sent: dict[str, Force], *, overrun: bool) -
 
 
 def _can_land(state: State, origin: str, key: str) -> bool:
-    """From port to port, covered by a fleet at sea next to the target."""
+    return state.hex(origin).terrain in PORTS and _open_to_landings(state, key)
+
+
+def _open_to_landings(state: State, key: str) -> bool:
+    """A port, with a fleet of the attacker's at sea next to it. The enemy's fleets play no part."""
     coast = [each for each in state.hex(key).adjacent if state.hex(each).terrain == "sea"]
-    covered = any(fleet.hex in coast for fleet in fleets_of(state, state.side).values())
-    return covered and all(state.hex(each).terrain in PORTS for each in (origin, key))
+    fleets = fleets_of(state, state.side).values() if state.hex(key).terrain in PORTS else ()
+    return any(fleet.hex in coast for fleet in fleets)
 
 
 def uncommitted(state: State, origin: str) -> Force:
@@ -174,13 +184,45 @@ def uncommitted(state: State, origin: str) -> Force:
     return minus(part(state.able(origin, state.side), MOBILE), plus(*committed))
 
 
-def _fronts(state: State) -> Iterator[tuple[str, dict[str, Force]]]:
+def _able_against(state: State, key: str, origins: Iterable[str]) -> Iterator[tuple[str, Force]]:
+    """The points free to attack a hex, without those of a nation that is not at war with its defenders."""
+    attacked = state.land(key, enemy_of(state.side))
+    at_war = [nation for nation in state.nations_of(state.side) if may_attack(state, nation, attacked)]
+    return ((at, force) for at in origins if (force := part(uncommitted(state, at), nations=at_war)))
+
+
+def _front(state: State, key: str, ports: Iterable[str] = ()) -> dict[str, Force]:
+    return dict(islice(_able_against(state, key, (*state.hex(key).adjacent, *ports)), MOST_STACKS))
+
+
+def _targets(state: State) -> Iterator[str]:
+    return (key for key in state.stacks if state.land(key, enemy_of(state.side)))
+
+
+def _fronts(state: State) -> Iterator[Front]:
     """Each enemy stack, with the points next to it that could attack."""
-    for key in state.stacks:
-        if state.land(key, enemy_of(state.side)):
-            near = {origin: uncommitted(state, origin) for origin in state.hex(key).adjacent}
-            if stacks := {origin: force for origin, force in near.items() if force}:
-                yield key, dict(list(stacks.items())[:12])
+    return ((key, stacks) for key in _targets(state) if (stacks := _front(state, key)))
+
+
+def _beaches(state: State) -> Iterator[tuple[str, list[str]]]:
+    """Each enemy stack that is open to a landing, with the ports that one could sail from."""
+    ports = [at for at in state.stacks if state.hex(at).terrain in PORTS and uncommitted(state, at)]
+    for key in _targets(state):
+        if _open_to_landings(state, key):
+            yield key, [at for at in ports if at not in state.hex(key).adjacent]
+
+
+def _landings(state: State) -> Iterator[Front]:
+    """From one port at a time."""
+    for key, ports in _beaches(state):
+        yield from ((key, {at: force}) for at, force in _able_against(state, key, ports))
+
+
+def _joint_attacks(state: State) -> Iterator[Front]:
+    """A hex is attacked once, so all who attack it by land and by sea must be declared together."""
+    for key, ports in _beaches(state):
+        if len(stacks := _front(state, key, ports)) > 1 and not stacks.keys().isdisjoint(ports):
+            yield key, stacks
 
 
 class DeclareAttack(TurnOrder):
@@ -203,9 +245,11 @@ class DeclareAttack(TurnOrder):
         yield _declare(state, self.hex, self.stacks, overrun=False)
 
     @classmethod
-    def options(cls, state: State, side: Side) -> Iterator[Self]:
+    def kinds_of_option(cls, state: State, side: Side) -> Iterator[Iterable[Self]]:
         if (state.side, state.phase, state.attacks_closed) == (side, "combat", False):
-            yield from (cls(turn=state.turn, hex=key, stacks=stacks) for key, stacks in _fronts(state))
+            for kind in (_fronts, _landings, _joint_attacks):
+                fresh = ((key, stacks) for key, stacks in kind(state) if key not in state.battles)
+                yield (cls(turn=state.turn, hex=key, stacks=stacks) for key, stacks in fresh)
 
 
 class DeclareOverrun(TurnOrder):

@@ -145,7 +145,13 @@ class TurnOrder(Action[State]):
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
         for side in SIDES:
             if seat.speaks_for(side):
-                yield from islice(cls.options(state, side), MOST_OFFERS)
+                for options in cls.kinds_of_option(state, side):
+                    yield from islice(options, MOST_OFFERS)
+
+    @classmethod
+    def kinds_of_option(cls, state: State, side: Side) -> Iterator[Iterable[Self]]:
+        """Each kind has a limit of its own, so that none crowds another out."""
+        yield cls.options(state, side)
 
     @classmethod
     def options(cls, state: State, side: Side) -> Iterable[Self]:

@@ -42,7 +42,7 @@ def present(state: Json) -> Json:
         "fleets": [_fleet(game, key, fleet) for key, fleet in game["fleets"].items()],
         "neutrals": [region for region in game["regions"].values() if region["stance"]],
         "moves": list(_moves(game)) if to_play else [],
-        "attacks": [_attack(game, each) for each in offers.get("declare_attack", {}).get("choices", ())],
+        "attacks": list(_attacks(game, offers.get("declare_attack", {}).get("choices", ()))),
         "attackers": list(_attackers(game)) if playing and may_declare else [],
         "phase_actions": PHASE_ACTIONS.get(game["phase"], ()) if to_play else (),
         "land_hexes": {key: each["name"] for key, each in game["hexes"].items() if each["terrain"] != "sea"},
@@ -140,18 +140,25 @@ def _moves(game: Json) -> Iterator[Json]:
 
 
 def _attackers(game: Json) -> Iterator[Json]:
-    """For an attack that is not on offer: a landing, or one between hexes that the scenario does not join."""
+    """For an attack that is not on offer, such as one between hexes that the scenario does not join."""
     return ({**each, "value": ""} for each in _from_stacks(game, _ready(game)))
 
 
-def _attack(game: Json, offer: Json) -> Json:
-    stack = game["stacks"][offer["hex"]]
-    return {
-        "hex": offer["hex"],
-        "name": stack["name"],
-        "holds": contents(game, stack["units"]),
-        "inputs": list(_from_stacks(game, offer["stacks"])),
-    }
+def _attacks(game: Json, offers: Iterable[Json]) -> Iterator[Json]:
+    """One form for each hex, filled in with its first offer. The stacks of its others can be added."""
+    by_hex: dict[str, list[Json]] = {}
+    for offer in offers:
+        by_hex.setdefault(offer["hex"], []).append(offer["stacks"])
+    for key, (first, *others) in by_hex.items():
+        more = {at: force for stacks in others for at, force in stacks.items() if at not in first}
+        yield {
+            "hex": key,
+            "name": hex_name(game, key),
+            "origins": listed(hex_name(game, at) for at in first),
+            "holds": contents(game, game["stacks"][key]["units"]),
+            "inputs": list(_from_stacks(game, first)),
+            "landings": [{**each, "value": 0} for each in _from_stacks(game, more)],
+        }
 
 
 def _ledger(game: Json, key: str, nation: Json) -> Json:

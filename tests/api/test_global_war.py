@@ -134,3 +134,23 @@ def test_voiding_an_early_battle_undoes_the_later_war_entry(http, nation, other_
     war.act("umpire", "end_campaign")
     lines = war.get("umpire", "export").text.splitlines()
     assert Verifier(lambda: lines, io.BytesIO()).verify().corrections > 0
+
+
+def test_a_landing_is_offered_whatever_the_hidden_fleets_off_the_coast_hold(http, wall_clock):
+    """GW-5, GW-12"""
+    fleets = {
+        "cover": fleet("germany", "north-sea", submarine=1),
+        "home": fleet("commonwealth", "london", surface_a=1, surface_b=2),
+    }
+    stacks = {"kiel": german(infantry=3), "london": {"commonwealth": {"infantry": 1}}}
+    twins = Twins(http, "global-war", fleets=fleets, stacks=stacks)
+    for phase in ("naval", "air", "land"):
+        both(twins, AXIS, "end_phase", {"side": "axis", "phase": phase})
+    split = {"fleet": "home", "to": "decoy"}
+    both(
+        twins, ALLIES, "split_fleet", split | {"ships": {"surface_a": 1}}, split | {"ships": {"surface_b": 1}}
+    )
+    twins.assert_hidden_from(AXIS)
+    offers = {each["type"]: each["choices"] for each in twins.first.state(AXIS)["allowed_actions"]}
+    assert offers["declare_attack"] == [{"turn": 1, "hex": "london", "stacks": {"kiel": german(infantry=3)}}]
+    both(twins, AXIS, "declare_attack", offers["declare_attack"][0])

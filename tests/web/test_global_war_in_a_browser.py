@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, tap
-from tests.support.global_war import ALLIES, AXIS, nations
+from tests.support.global_war import ALLIES, AXIS, fleet, nations
 from tests.support.remote import Campaign
 
 
@@ -77,3 +77,18 @@ def test_on_an_open_map_players_name_the_hexes_of_an_attack_and_a_retreat(browse
     allies.get_by_label("Retreat to the hex").fill("1012")
     allies.get_by_role("button", name="Retreat", exact=True).click()
     expect(axis.locator("#forces tr", has_text="1012")).to_contain_text("1 infantry (France)")
+
+
+def test_a_landing_is_ready_to_send_and_other_ports_can_join_it(browsers, live):
+    war = Campaign(live.http, "global-war", fleets={"cover": fleet("germany", "north-sea", submarine=1)})
+    for phase in ("naval", "air", "land"):
+        war.act(AXIS, "end_phase", turn=1, side="axis", phase=phase)
+    axis = browsers.seat(war, AXIS)
+    tap(axis, "Attack London from Kiel")
+    form = axis.locator("#attack-london")
+    expect(form.get_by_label("Kiel: infantry")).to_have_value("3")
+    expect(form.get_by_label("Truk: infantry")).to_have_value("0")
+    form.get_by_label("Truk: infantry").fill("1")
+    tap(axis, "Declare the attack")
+    expect(axis.locator("#news")).to_contain_text("London faces an attack by 3 from Kiel and 1 from Truk.")
+    expect(form).to_have_count(0)
