@@ -44,6 +44,9 @@ class Endpoint(APIView):
         return parse(model, self.request.body)
 
     def query(self, model: type[M]) -> M:
+        for name, values in self.request.query_params.lists():
+            if len(set(values)) > 1:
+                raise Malformed.at(name[:64], "it is given twice; keep one")
         try:
             return model.model_validate(self.request.query_params.dict())
         except ValidationError as error:

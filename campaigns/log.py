@@ -23,7 +23,7 @@ from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected
 from rules.founding import NewCampaign, first_event
 from rules.lifecycle import SeatAdded
-from rules.malformed import Malformed, parse
+from rules.malformed import Malformed, parse, refuse_repeats
 from rules.prose import listed
 from rules.referee import Referee
 from rules.refusals import Refused
@@ -71,6 +71,7 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
             campaign = statements.locked_campaign(seat.campaign_id)
             for sent in requests[start : start + ACTIONS_A_COMMIT]:
                 try:
+                    refuse_repeats(sent)
                     receipts.append(_submit(campaign, seat, parse(ActionRequest, json.dumps(sent))))
                 except (Malformed, IdReused) as error:
                     receipts.append(turned_away(campaign, sent, error).model_dump_json())

@@ -70,7 +70,8 @@ def read_scenario(kind: type[Scenario], sent: Json) -> Scenario:
         if malformed.untold:
             raise
         more = (Fault(field=f"scenario.{at}", message=why) for at, why in kind.faults_among_sound_parts(sent))
-        raise Malformed(list(dict.fromkeys([*malformed.faults, *more]))) from None
+        named = (fault.named(sent, "scenario") for fault in more)
+        raise Malformed(list(dict.fromkeys([*malformed.faults, *named]))) from None
 
 
 def scenario_in(file: bytes) -> tuple[str | None, dict[str, Any]]:

@@ -3,20 +3,21 @@
 import csv
 import io
 import re
-import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple
-from zipfile import ZipFile
+from itertools import islice
+from typing import NamedTuple
 
 from anyascii import anyascii
 
+from rules import cells
+from rules.cells import HIDDEN, Grid, Unclear, text_of, within
 from rules.malformed import Fault, Malformed
 
-MOST_BYTES = 5_000_000
-MOST_ROWS = 20_000
-MOST_COLUMNS = 256
+MOST_BYTES, MOST_ROWS, MOST_COLUMNS = cells.MOST_BYTES, cells.MOST_ROWS, cells.MOST_COLUMNS
 
 
 class Sheet(NamedTuple):
@@ -24,14 +25,15 @@ class Sheet(NamedTuple):
     rows: dict[int, list[str]]  # Those that are not blank, by their number in the spreadsheet.
 
     def fault(self, row: int, column: int | None, message: str, heading: str = "") -> Fault:
-        letters = _letters(column) if column is not None else None
-        place = [
-            f"sheet {self.name}" if self.name else "",
-            f"row {row}",
-            f"column {letters}" if letters else "",
-        ]
-        field = ", ".join(filter(None, place)) + (f" ({heading})" if heading else "")
-        return Fault(field=field, message=message, row=row, column=letters)
+        return cells.place_of(self.name, row, column, message, heading)
+
+    def unclear(self, row: int, columns: Iterable[int]) -> list[Fault]:
+        """Hidden rows, dates, and formulas with an error or no value. Ask it of each cell that is used."""
+        found = {at: self.rows[row][at] for at in sorted(columns) if at < len(self.rows[row])}
+        reasons = {at: cell.why for at, cell in found.items() if isinstance(cell, Unclear)}
+        if HIDDEN in reasons.values():
+            return [self.fault(row, None, HIDDEN)]
+        return [self.fault(row, at, why) for at, why in reasons.items()]
 
 
 def slug(text: str) -> str:
@@ -53,109 +55,52 @@ def measure(text: str, unit: str) -> int | None:
     return whole_number(re.sub(r"(?<=\d)[.,]\d\d?(?![\dE])", "", text, flags=re.IGNORECASE), unit)
 
 
-def read_sheets(data: bytes, *, across: bool = False) -> list[Sheet]:
+def read_sheets(data: bytes, *, across: bool = False, most_cells: int = cells.MOST_CELLS) -> list[Sheet]:
     """A merged cell holds for each row that it spans, and with `across` for each column too."""
-    _within(len(data), MOST_BYTES, "bytes")
+    within(len(data), MOST_BYTES, "bytes")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Malformed.at("file", "this is an old .xls or a locked workbook; save it as .xlsx or CSV")
     if not data.startswith(b"PK\x03\x04"):
-        return [Sheet("", _tidy(_csv_rows(data)))]
+        return [Sheet("", Grid(most_cells).rows(_csv_rows(data)))]
+    from rules.workbooks import visible_sheets  # Only here, because playing a game never needs openpyxl.
+
     try:
-        sheets = list(_workbook(data, across))
+        with warnings.catch_warnings(action="ignore"):  # It remarks on every Excel feature that it skips.
+            sheets = [*map(Sheet._make, visible_sheets(data, Grid(most_cells), across))]
     except Malformed:
         raise
     except Exception:  # A damaged workbook fails with whatever its zip, XML or style parser raises.
         raise Malformed.at("file", "this is not a readable xlsx workbook; save it as .xlsx or CSV") from None
-    _within(sum(len(sheet.rows) for sheet in sheets), MOST_ROWS, "rows")
     return sheets if len(sheets) > 1 else [Sheet("", sheet.rows) for sheet in sheets]
 
 
-def _csv_rows(data: bytes) -> Iterator[list[str]]:
-    # Imported here, like openpyxl below, because playing a game never needs them.
+def _csv_rows(data: bytes) -> Iterator[tuple[int, list[str]]]:
     from charset_normalizer import from_bytes
-    from clevercsv import Detector
 
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise Malformed.at("file", "this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
-    dialect = Detector().detect(text[:4000], delimiters=[",", ";", "\t"]) if text.strip() else None
-    delimiter = (dialect and dialect.delimiter) or ","
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     lines, start = io.StringIO(text, newline="").readlines(), 0
+    delimiter = max("\t;,", key=lambda each: _evenness(lines, each))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        for row in reader:
+        for number, row in enumerate(reader, start=1):
             if reader.line_num > start + 1:  # A cell of several lines, or a stray quote that swallows rows.
                 next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
             start = reader.line_num
-            yield row
-    except csv.Error:
-        raise Malformed.at(f"line {start + 1}", "a quotation mark is left open") from None
+            if any(row):
+                yield number, [cell and text_of(cell) for cell in row]
+    except csv.Error as error:
+        too_long = f"a cell is over the limit of {csv.field_size_limit():,} characters"
+        causes = ["a quotation mark is left open"] * (reader.line_num > start + 1)
+        causes += [too_long] * ("field limit" in str(error))
+        raise Malformed.at(f"line {start + 1}", ", or ".join(causes)) from None
 
 
-def _workbook(data: bytes, across: bool) -> Iterator[Sheet]:
-    from openpyxl import load_workbook
-
-    _within(
-        sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()), MOST_BYTES, "bytes unpacked"
-    )
-    with warnings.catch_warnings(action="ignore"):  # It remarks on every Excel feature that it skips.
-        sheet: Any
-        for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs state them wrongly.
-                rows = _tidy(_bounded(sheet.iter_rows(values_only=True)))
-                _fill_merged(rows, sheet, across)
-                yield Sheet(sheet.title, rows)
-
-
-def _bounded(rows: Iterable[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
-    """One stray cell can claim to be a billion rows down."""
-    for number, row in enumerate(rows):
-        _within(number, 1_048_576, "rows")
-        yield row
-
-
-def _fill_merged(rows: dict[int, list[str]], sheet: Any, across: bool) -> None:
-    """openpyxl's streaming reader leaves merges out."""
-    from defusedxml.ElementTree import iterparse
-    from openpyxl.utils import range_boundaries
-
-    last, filled = max(rows, default=0), 0
-    for _, element in iterparse(sheet._get_source()):
-        if element.tag.endswith("}mergeCell"):
-            column, top, right, bottom = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
-            if column <= len(rows.get(top, ())):
-                down = range(top, min(bottom, last) + 1)
-                right = max(column, min(right, MOST_COLUMNS)) if across else column
-                cells = [rows[top][column - 1]] * (right - column + 1)
-                _within(filled := filled + len(down) * len(cells), MOST_BYTES, "merged cells")
-                for row in filter(None, map(rows.get, down)):
-                    row += [""] * (right - len(row))
-                    row[column - 1 : right] = cells
-        element.clear()
-
-
-def _tidy(rows: Iterable[Iterable[object]]) -> dict[int, list[str]]:
-    tidy = {}
-    for number, row in enumerate(rows, start=1):
-        if any(cells := [_text(cell) for cell, _ in zip(row, range(MOST_COLUMNS), strict=False)]):
-            tidy[number] = cells
-            _within(len(tidy), MOST_ROWS, "rows")
-    return tidy
-
-
-def _text(cell: object) -> str:
-    if cell is None or cell == "":
-        return ""
-    visible = re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", str(cell))
-    return " ".join(unicodedata.normalize("NFC", visible).split())
-
-
-def _within(size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise Malformed.at("file", f"it is over the limit of {limit:,} {unit}")
-
-
-def _letters(column: int) -> str:
-    before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
+def _evenness(lines: list[str], delimiter: str) -> tuple[int, bool]:
+    """How many of the first rows it cuts into the same few columns. Commas are also in numbers and notes."""
+    widths = Counter[int]()
+    with suppress(csv.Error):
+        widths.update(map(len, csv.reader(islice(filter(str.strip, lines), 50), delimiter=delimiter)))
+    score = max((rows * min(width - 1, 3) for width, rows in widths.items()), default=0)
+    return score, not score and delimiter == ","

@@ -17,9 +17,23 @@ class Strict(Frozen):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-ID_PATTERN = r"^[a-z0-9]+(-[a-z0-9]+)*$"
-LINE_PATTERN = r"^[^\x00-\x1f\x7f-\x9f]*$"
-PROSE_PATTERN = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
+PATTERNS: dict[str, str] = {}  # What to tell someone whose text does not match.
+
+
+def pattern(expression: str, should_be: str) -> str:
+    """For `StringConstraints`, so that no user is shown the expression."""
+    PATTERNS[expression] = f"should be {should_be}"
+    return expression
+
+
+ID_PATTERN = pattern(
+    r"^[a-z0-9]+(-[a-z0-9]+)*$", "an ID: lower-case letters and digits, joined by single hyphens"
+)
+LINE_PATTERN = pattern(r"^[^\x00-\x1f\x7f-\x9f]*$", "one line of text, with no control characters")
+PROSE_PATTERN = pattern(r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$", "text with no control characters")
+_ACTION = pattern(r"^[A-Za-z0-9_-]+$", "an action's ID, as its events give it")
+_DIGEST = pattern(r"^[0-9a-f]{64}$", "64 hexadecimal digits, in lower case")
+_TAG = pattern(r"^[a-z_]+$", "lower-case words joined by underscores, such as ring_bell")
 
 Id = Annotated[str, StringConstraints(max_length=64, pattern=ID_PATTERN)]
 Name = Annotated[
@@ -28,11 +42,9 @@ Name = Annotated[
 Prose = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=PROSE_PATTERN)
 ]
-ActionId = Annotated[
-    str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_-]+$"), AfterValidator(str.lower)
-]
-Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-Tag = Annotated[str, StringConstraints(max_length=64, pattern=r"^[a-z_]+$")]
+ActionId = Annotated[str, StringConstraints(max_length=100, pattern=_ACTION), AfterValidator(str.lower)]
+Digest = Annotated[str, StringConstraints(pattern=_DIGEST)]
+Tag = Annotated[str, StringConstraints(max_length=64, pattern=_TAG)]
 RuleId = Annotated[str, StringConstraints(max_length=16, pattern=LINE_PATTERN), AfterValidator(str.upper)]
 Hour = Annotated[int, Field(ge=1, le=100_000_000)]
 Count = Annotated[int, Field(ge=0, le=1000)]

@@ -1,6 +1,7 @@
 """Checks an export with nothing but the export. docs/verifying.md says what that proves."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import IO, Any
@@ -15,6 +16,7 @@ from rules.corrections.replacements import HistoryCorrected, SecretResealed, ove
 from rules.dice import derive_faces, derive_order
 from rules.export import Closing, FaceUp, Sealed
 from rules.lifecycle import CampaignCreated, CampaignEnded
+from rules.malformed import Malformed, read_json, refuse_repeats
 from rules.records import Opened, ShownEvent
 from rules.replay import replay
 from rules.ruleset import Ruleset
@@ -74,7 +76,7 @@ class Verifier:
         return self.found
 
     def _check_chain(self) -> None:
-        lines = self._parsed()
+        lines = self._parsed(closely=True)
         for line in lines:
             if isinstance(line, Closing):
                 self._check_closing(line.checkpoint)
@@ -90,10 +92,13 @@ class Verifier:
             f"Entry {self.found.entries + 1}: the file is cut off here, with no closing checkpoint."
         )
 
-    def _parsed(self) -> Iterator[FaceUp | Sealed | Closing]:
+    def _parsed(self, *, closely: bool = False) -> Iterator[FaceUp | Sealed | Closing]:
         for seq, text in enumerate(filter(str.strip, self.lines()), start=1):
             try:
-                yield _read_line(text)
+                line = _read_line(text)
+                if closely:
+                    _require_one_reading(seq, text)
+                yield line
             except ValidationError:
                 if seq == 1:
                     raise Unsound(
@@ -107,6 +112,8 @@ class Verifier:
             raise Unsound(f"Entry {seq}: entry {line.seq} stands here, so one is missing, added or moved.")
         if isinstance(line, FaceUp) and digest_of(line.body) != line.digest:
             raise Unsound(f"Entry {seq}: its body has been changed, and does not match its digest.")
+        if isinstance(line, FaceUp):
+            _require_one_reading(seq, line.body)
         if seq == 1:
             self._begin(line)
         event = self._read(seq, line.body) if isinstance(line, FaceUp) else None
@@ -268,6 +275,15 @@ class Verifier:
         if event is None or event.seq != seq or not body.startswith("{"):
             raise Unsound(f"Entry {seq}: its body is not an event that this Watchkeeper knows.")
         return event
+
+
+def _require_one_reading(seq: int, text: str) -> None:
+    """Of a key that is given twice, a person or another program may take the first value."""
+    try:
+        with suppress(ValueError, RecursionError):  # That is told when it is read.
+            refuse_repeats(read_json(text))
+    except Malformed as repeated:
+        raise Unsound(f"Entry {seq}: {repeated.faults[0].field} is given twice.") from None
 
 
 def _unhex(text: str) -> bytes:

@@ -1,6 +1,5 @@
 """The one way to change a campaign."""
 
-import json
 from typing import Annotated, Any
 
 from django.http import HttpResponse
@@ -15,7 +14,7 @@ from api.problems import ProblemError, refusal
 from api.routes.history import PageQuery
 from campaigns import log, receipts
 from campaigns.receipts import Receipt, Refusal
-from rules.malformed import Malformed
+from rules.malformed import Malformed, read_json, refuse_repeats
 from rules.submissions import ActionRequest
 from rules.values import Frozen, Strict
 
@@ -44,9 +43,11 @@ class BatchRoute(SeatEndpoint):
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """Take an offline queue, in order. Sending any part of it again is safe."""
         try:  # Not pydantic's parser, which would refuse them all for half an emoji in one.
-            actions = Batch.model_validate(json.loads(request.body)).actions
+            actions = Batch.model_validate(sent := read_json(request.body)).actions
         except (ValueError, RecursionError):
             raise Malformed.at("body", 'should be JSON of the form {"actions": [...]}') from None
+        sent["actions"] = []  # Each is refused by itself.
+        refuse_repeats(sent)
         if len(actions) > limits.BATCH_ACTIONS:
             raise ProblemError(413, "too_large", f"A batch takes at most {limits.BATCH_ACTIONS} actions.")
         throttles.SEATS.take(self.seat.pk, len(actions))

@@ -88,6 +88,7 @@ class Reading:
         self.rear_of = {table.id: table.rear_of for table in scenario.map.tables}
         self.drafts: dict[str, Draft] = {}
         self.faults: list[Fault] = []
+        self.headings = 0  # The last row that had them.
         self.doubts: list[Fault] = []  # About rows that may be headings, or may be a title or another list.
         self.words: dict[str, Mapping[str, str]] = {
             "side": _by_id_or_name({key: side.name for key, side in scenario.sides.items()}),
@@ -100,17 +101,25 @@ class Reading:
         for sheet in sheets:
             draft = None
             for row in self._rows(sheet):
-                if draft := self._draft_for(row, draft):
+                if unclear := sheet.unclear(row.number, row.columns.values()):
+                    self.faults += unclear
+                    draft = Draft("", row)  # The rows under it may be of any battlegroup.
+                elif draft := self._draft_for(row, draft):
                     self._add_values(draft, row)
                     self._add_unit(draft, row)
         groups = [self._finish(key, draft) for key, draft in self.drafts.items()]
         if faults := self.faults or ([] if groups else self.doubts):
             raise Malformed(sorted(faults, key=lambda fault: fault.row or 0))
         if not groups:
-            raise Malformed.at(
-                "file", f"it has no battlegroups under the headings {listed(HEADINGS.values())}"
-            )
+            raise Malformed.at("file", f"it has no battlegroups, {self._why_empty(sheets)}")
         return [group.model_dump(mode="json", exclude_none=True) for group in groups if group]
+
+    def _why_empty(self, sheets: Sequence[Sheet]) -> str:
+        if self.headings:
+            return f"since nothing stands under the headings in row {self.headings}"
+        rows = (cells for sheet in sheets for cells in sheet.rows.values())
+        begins = next((f"; the file begins '{', '.join(filter(None, cells))[:80]}'" for cells in rows), "")
+        return f"since no row has the headings {listed(HEADINGS.values())}{begins}"
 
     def _rows(self, sheet: Sheet) -> Iterator[Row]:
         """Those below the headings. What stands above them is a title, unless it looks like a unit."""
@@ -123,7 +132,7 @@ class Reading:
                 and _key(row.text("cv")) not in COLUMNS
                 and _key(row.text("battlegroup")) not in COLUMNS
             ):
-                if any(map(row.text, columns)):
+                if any(map(row.text, columns)) and not self._only_explains(row):
                     yield row
                 continue
             keys = [_key(cell[:40]) for cell in cells]
@@ -132,11 +141,21 @@ class Reading:
                 doubts = list(_heading_faults(sheet, number, found))
                 columns = {} if doubts else dict(found)
                 self.doubts += doubts
+                self.headings = number
             elif columns:
-                yield row
+                yield from () if self._only_explains(row) else [row]
             elif any(key in ARMS for key in keys) and any(map(str.isdigit, keys)) and len(keys) > 5:
                 self.faults += doubts or [sheet.fault(number, None, "this unit has no headings above it")]
                 return
+
+    def _only_explains(self, row: Row) -> bool:
+        """Straight under the headings, such as `mm` under Calibre. No battlegroup's first row is like it."""
+        return row.number == self.headings + 1 and not (
+            row.sheet.unclear(row.number, row.columns.values())
+            or any(digit in row.text(name) for name in RANGES for digit in "123456789")
+            or any(_key(row.text(name)) in words for name, words in self.words.items())
+            or not any(map(row.text, RANGES))
+        )
 
     def _draft_for(self, row: Row, above: Draft | None) -> Draft | None:
         if not (name := row.text("battlegroup")):

@@ -1,14 +1,15 @@
 """What an organiser sets up: the forces, and the numbers that the article leaves to the printed rules."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from rules.malformed import Inconsistent
 from rules.ruleset import Scenario, Settings
-from rules.values import Id, Name, Strict
+from rules.values import Id, Name, Strict, pattern
 
 Side = Literal["nato", "pact"]
 Flak = Literal["A", "B", "C", "D"]
@@ -22,10 +23,19 @@ COMBAT: tuple[Kind, ...] = ("division", "brigade", "regiment")
 SUPPORT: tuple[Kind, ...] = ("artillery", "air_defence", "engineers")
 SUPPORT_CADRE = 5
 
-Hex = Annotated[str, StringConstraints(pattern=r"^[A-Z]{1,2}[0-9]{4}$"), Field(examples=["C2701"])]
+
+def _tidied(typed: object) -> object:
+    """`c 27.01` is `C2701`."""
+    return re.sub(r"[ .](?=\d\d)", "", typed.strip().upper()) if isinstance(typed, str) else typed
+
+
+_HEX = pattern(r"^[A-Z]{1,2}[0-9]{4}$", "a map's capital letter and four digits, such as C2701")
+_PRINTED = pattern(r"^[0-9]{1,2}[A-D][1-9][0-9]?$", "attack, flak and defence, such as 13B15")
+Hex = Annotated[str, StringConstraints(pattern=_HEX), BeforeValidator(_tidied), Field(examples=["C2701"])]
 Printed = Annotated[
     str,
-    StringConstraints(pattern=r"^[0-9]{1,2}[A-D][1-9][0-9]?$"),
+    StringConstraints(pattern=_PRINTED),
+    BeforeValidator(_tidied),
     Field(description="Attack, flak and defence, as printed: 13B15."),
 ]
 Cadre = Annotated[int, Field(ge=1, le=9)]

@@ -1,12 +1,27 @@
 """Flat-topped hexes, numbered as on a printed map: `0412` is column 4, row 12."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
-from pydantic import StringConstraints
+from pydantic import BeforeValidator, StringConstraints
 
-Hex = Annotated[str, StringConstraints(max_length=4, pattern=r"^[0-9]{4}$")]
+from rules.values import pattern
+
+A_HEX = "a hex, as two digits of column and two of row: 1005 is column 10, row 5"
+
+
+def hex_in(typed: object) -> str:
+    """Also `10.05`, `10-05`, or a number that has lost its first zero. Not `10.5`, which may be `10.50`."""
+    if not (found := re.fullmatch(r"([0-9]{1,2}) ?[-.,/:]? ?([0-9]{2})(?:\.0)?", str(typed).strip())):
+        raise ValueError(f"{str(typed)[:20]!r} should be {A_HEX}")
+    return found[1].zfill(2) + found[2]
+
+
+Hex = Annotated[
+    str, StringConstraints(max_length=4, pattern=pattern(r"^[0-9]{4}$", A_HEX)), BeforeValidator(hex_in)
+]
 Facing = Literal["ne", "e", "se", "sw", "w", "nw"]
 
 # A hex's sides count clockwise from the north, and facing number n is the vertex after side n.

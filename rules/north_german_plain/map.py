@@ -8,12 +8,14 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from rules.north_german_plain.hexes import Grid, Hex
-from rules.values import Id, Name, Strict
+from rules.values import Id, Name, Strict, pattern
 
 # Floats hold halves exactly, so sums of these never drift.
 Cost = Annotated[float, Field(ge=0.5, le=60, multiple_of=0.5)]
 Columns = Annotated[int, Field(ge=0, le=10)]
-Letter = Annotated[str, StringConstraints(max_length=1, pattern=r"^[A-Za-z]$")]
+Letter = Annotated[
+    str, StringConstraints(max_length=1, pattern=pattern(r"^[A-Za-z]$", "one letter, from A to Z"))
+]
 StrengthKind = Literal["mobile", "close"]
 Hexside = tuple[Hex, Hex]
 Road = Annotated[tuple[Hex, ...], Field(min_length=2, max_length=500)]

@@ -19,6 +19,7 @@ from rules.tables.table import LONGEST_LABEL, MOST_ROWS, NO_EFFECT, Modifiers, T
 from rules.tables.throws import THROWS, DiceKind
 from rules.values import LINE_PATTERN, Name, Strict
 
+MOST_CELLS = 60_000  # Twice the largest table. Anyone may send a file, so it must be read quickly.
 MARGINS = ("note", "notes", "comment", "comments", "remarks")
 EXAMPLES = {"ratio": "3:1 or 3-1", "differential": "+3", "level": "3"}
 
@@ -42,7 +43,8 @@ def read_table(data: bytes, hints: Hints | None = None, slot: Slot | None = None
 
 
 def _only_table(data: bytes, wanted: str | None) -> Layout:
-    found = [layout for sheet in read_sheets(data, across=True) if (layout := layout_of(sheet))]
+    sheets = read_sheets(data, across=True, most_cells=MOST_CELLS)
+    found = [layout for sheet in sheets if (layout := layout_of(sheet))]
     if not found:
         raise Malformed.at("file", "it has no table: a row of headings, and under it a row for each roll")
     chosen = [each for each in found if each.sheet.name.casefold() == (wanted or "").casefold()] or found
@@ -61,6 +63,8 @@ class _Reader:
         layout = self.layout
         if len(layout.body) > 2 * MOST_ROWS:
             raise Malformed.at("file", f"a table has at most {MOST_ROWS} rows")
+        if unclear := list(self._unclear()):
+            raise Malformed(sorted(unclear, key=lambda fault: fault.row or 0))
         axis, columns = self._columns()
         dice, modifiers = self._dice(), self._modifiers()
         lines = self._lines(dice, modifiers)
@@ -100,6 +104,16 @@ class _Reader:
 
     def _fault(self, line: Line, column: int | None, message: str, heading: str = "") -> None:
         self.faults.append(self.layout.sheet.fault(line.number, column, message, heading))
+
+    def _unclear(self) -> Iterator[Fault]:
+        """A heading that became a date is left for `_columns`, which knows what it may have been."""
+        layout, top = self.layout, self.layout.heading
+        used = {layout.roll_column, *(at for at, cell in top.filled() if slug(cell) not in MARGINS)}
+        yield from layout.sheet.unclear(top.number, (at for at in used if not was_mangled(top.at(at))))
+        for line in layout.body:
+            yield from layout.sheet.unclear(line.number, used)
+        for line in (line for name, lines in layout.notes.items() for line in lines if name != "title"):
+            yield from layout.sheet.unclear(line.number, range(len(line.cells)))
 
     def _columns(self) -> tuple[Axis, dict[int, str]]:
         """The headings by their place in the sheet, weakest first."""

@@ -1,8 +1,10 @@
 import json
+import re
 from uuid import uuid4
 
 import pytest
 
+from rules.values import PATTERNS
 from tests.support import ORGANISER, new_campaign
 from tests.support.remote import bearer
 
@@ -24,6 +26,7 @@ BAD_ACTIONS = {
         400,
         "data.hour",
     ),
+    "a key given twice": (allocation().replace('"bodo"', '"bodo": 5, "bodo"'), 400, "data.squadrons.bodo"),
     "an ID of the system": (allocation(id="timer_ran_out-3"), 400, "id"),
     "an unknown action": (allocation(type="win"), 400, "type"),
     "a system action": (allocation(type="logistics_tick"), 400, "type"),
@@ -129,3 +132,41 @@ def test_a_wrong_route_or_method_is_a_problem_too(http, method, route, status):
         status,
         "application/problem+json",
     )
+
+
+def test_a_key_that_is_given_twice_is_named_by_every_reader(campaign, http):
+    twice = allocation().replace('"bodo"', '"bodo": 5, "bodo"')
+    batch = campaign.request(
+        "POST", "umpire", "actions/batch", content=f'{{"actions": [{twice}, {allocation()}]}}'
+    )
+    refused, accepted = batch.json()["receipts"]
+    assert (refused["detail"], accepted["status"]) == (
+        "data.squadrons.bodo: it is given twice; keep one.",
+        "accepted",
+    )
+    body = json.dumps(new_campaign()).replace('"cv"', '"cv": 5, "cv"', 1)
+    for response, named in (
+        (
+            campaign.request("POST", "umpire", "actions/batch", content='{"actions": [], "actions": []}'),
+            "actions",
+        ),
+        (
+            campaign.request("POST", "umpire", "rulings/preview", content='{"void": ["a"], "void": []}'),
+            "void",
+        ),
+        (campaign.request("GET", "umpire", "state?as_of=1&as_of=2"), "as_of"),
+        (
+            http.post("campaigns", content=body, headers=bearer(ORGANISER)),
+            "scenario.battlegroups.0.cv (Brigade Nord)",
+        ),
+    ):
+        assert (response.status_code, response.json()["detail"]) == (
+            400,
+            f"{named}: it is given twice; keep one.",
+        )
+
+
+def test_no_fault_is_told_as_a_regular_expression(http):
+    found = re.findall(r'"pattern": ("(?:[^"\\]|\\.)*")', http.get("schema").text)
+    assert len(found) > 100
+    assert set(map(json.loads, found)) <= PATTERNS.keys()

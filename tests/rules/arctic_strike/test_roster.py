@@ -1,9 +1,12 @@
 import csv
 import io
+import sys
 import zipfile
+from datetime import date
+from itertools import count
 
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from rules.arctic_strike import RULESET
 from rules.arctic_strike.roster import TEMPLATE, read
@@ -219,3 +222,72 @@ def test_one_fault_in_a_row_does_not_hide_another():
 def test_calibres_as_people_write_them(arm, text, mm):
     (group,) = battlegroups(as_csv([ROWS[0], [*ROWS[1][:7], arm, "1", text]]))
     assert group["units"][0].get("calibre_mm") == mm
+
+
+def workbook(change, rows=GROUPED):
+    book, file = load_workbook(io.BytesIO(as_xlsx(rows))), io.BytesIO()
+    change(book.worksheets[-1])
+    book.save(file)
+    return file.getvalue()
+
+
+SECOND_GROUP = next(number for number, row in enumerate(GROUPED, start=1) if "Kampgruppe Tromsø" in row)
+
+
+@pytest.mark.parametrize(
+    ("value", "told"),
+    [("=Notes!A1", "no saved value"), (date(2026, 3, 1), "a date"), ("#REF!", "#REF! is a formula's error")],
+)
+def test_a_cell_that_is_no_value_is_never_taken_for_a_name_or_for_empty(value, told):
+    (fault,) = faults(workbook(lambda sheet: sheet.cell(SECOND_GROUP, 2, value)))
+    assert (fault.row, fault.column, told in fault.message) == (SECOND_GROUP, "B", True)
+    assert (
+        battlegroups(workbook(lambda sheet: sheet.cell(SECOND_GROUP, 12, value))) == SCENARIO["battlegroups"]
+    )
+
+
+def test_an_error_that_was_saved_into_a_csv_is_no_name_either():
+    assert "formula's error" in str(faults(with_cells(G3="#N/A"))[0])
+
+
+def test_a_hidden_row_is_neither_imported_nor_dropped():
+    (fault,) = faults(workbook(lambda sheet: setattr(sheet.row_dimensions[4], "hidden", True)))
+    assert str(fault).endswith(
+        "row 4: it is hidden or filtered out; show the row to have it read, or delete it."
+    )
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("explains", [",,,,-,-,,,-,mm", "name,name,name,,pips,units,name,,models,(mm)"])
+def test_a_row_of_units_under_the_headings_is_passed_over(delimiter, explains):
+    rows = [ROWS[0], explains.split(","), *ROWS[1:]]
+    assert battlegroups(as_csv(rows, delimiter)) == SCENARIO["battlegroups"]
+
+
+def test_a_file_with_no_battlegroups_says_what_it_has():
+    assert "nothing stands under the headings in row 1" in str(faults(TEMPLATE.encode())[0])
+    assert "the file begins 'Army, Size'" in str(faults(b"Army,Size\nRed,3\n")[0])
+
+
+def test_a_very_long_cell_is_told_as_that():
+    assert [str(fault) for fault in faults(with_cells(G3="x" * 200_000))] == [
+        "line 3: a cell is over the limit of 131,072 characters."
+    ]
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+def test_a_row_that_is_too_wide_is_refused_and_not_cut(save):
+    assert "row 2: it is over the limit of 256 columns" in str(faults(save([ROWS[0], [""] * 256 + ["x"]]))[0])
+
+
+def test_a_cell_far_down_costs_no_more_than_any_other():
+    book, file = Workbook(), io.BytesIO()
+    for _ in range(8):
+        book.create_sheet()["A1048576"] = "x"
+    book.save(file)
+    calls, profile = count(), sys.getprofile()
+    sys.setprofile(lambda *_: next(calls))
+    sheets = read_sheets(file.getvalue())
+    sys.setprofile(profile)
+    assert [sheet.rows for sheet in sheets[1:]] == [{1_048_576: ["x"]}] * 8
+    assert next(calls) < 1_048_576

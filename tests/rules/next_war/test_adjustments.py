@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.next_war import War
 
 
@@ -18,3 +20,8 @@ def test_contamination_lasts_until_it_is_reported_clear():
     assert war.view()["contaminated"] == ["C2311"]
     war.order("clear_contamination", hex="C2311")
     assert war.view()["contaminated"] == []
+
+
+@pytest.mark.parametrize("typed", ["c2311", " C 2311", "C23.11"])
+def test_a_hex_is_read_however_it_is_typed(typed):
+    assert War().order("use_chemicals", hex=typed)[0].data.hex == "C2311"

@@ -162,3 +162,28 @@ def test_rulings_in_the_thick_of_combat_always_leave_a_way_on(seed):
         assert list(game.ruleset.check(game.campaign.game)) == []
     assert issued > 3
     assert game.events("hex_combat_rolled")
+
+
+def set_up_at(hex, **more):
+    units = (nato("guard", "0505") | {"hex": hex, "name": "The Guards"}, pact("tanks", "0101"))
+    return read_scenario(PlainScenario, json.loads(json.dumps(scenario(*units, turns=1, **more))))
+
+
+@pytest.mark.parametrize(
+    "typed", ["0905", " 0905 ", "09.05", "9.05", "09-05", "09,05", "09 05", 905, 9.05, 905.0]
+)
+def test_a_hex_is_read_however_it_is_typed(typed):
+    read = set_up_at(typed, objectives={str(typed): {"name": "Bridge", "points": 1}})
+    assert (read.units[0].hex, list(read.objectives)) == ("0905", ["0905"])
+
+
+@pytest.mark.parametrize("typed", ["J5", "9.5", 9.5, 95, "09005", None])
+def test_a_hex_that_could_be_another_names_its_unit_and_gives_an_example(typed):
+    with pytest.raises(Malformed, match=r"units\.0\.hex \(The Guards\): '.+' should be a hex, .* 1005 is"):
+        set_up_at(typed)
+
+
+def test_two_spellings_of_one_objective_are_refused():
+    twice = {"0905": {"name": "Bridge", "points": 1}, "9.05": {"name": "Ford", "points": 2}}
+    with pytest.raises(Malformed, match="Bridge is in this hex too"):
+        set_up_at("0505", objectives=twice)

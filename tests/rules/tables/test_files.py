@@ -1,15 +1,17 @@
 import datetime
 import json
+from datetime import date
 from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.malformed import Malformed, parse
+from rules.malformed import Malformed
 from rules.tables import Table
 from rules.tables.conversion import converted
 from rules.tables.exporting import as_csv
+from rules.tables.importing import parse, read_table
 from tests.support.tables import LAND, MINES, ONE_DIE, SHIPPED, read, shipped, tables, workbook
 
 TEXT = MINES.read_text()
@@ -206,3 +208,21 @@ def test_results_of_no_evident_order_are_one_fault():
 
 def test_excels_separator_line_is_no_title():
     assert read("sep=;\n" + TEXT.replace(",", ";")) == read(TEXT)
+
+
+@pytest.mark.parametrize(
+    ("cell", "told"), [("=A1", "no saved value"), ("#REF!", "formula's error"), (date(2026, 1, 2), "a date")]
+)
+def test_a_cell_that_is_no_value_is_never_taken_for_a_result(cell, told):
+    rows = [["Roll", "1:1", "2:1", "Notes"], *([roll, "-", "S", cell] for roll in range(1, 7))]
+    assert read_table(workbook(one=rows)).results == ("-", "S")
+    rows[3][1] = cell
+    with pytest.raises(Malformed, match=f"^row 4, column B: .*{told}"):
+        read_table(workbook(one=rows))
+
+
+def test_a_file_with_far_more_cells_than_any_table_is_refused():
+    rows = [[1] * 250] * 250
+    for data in (workbook(one=rows), "\n".join(",".join(map(str, row)) for row in rows).encode()):
+        with pytest.raises(Malformed, match="over the limit of 60,000 cells"):
+            read_table(data)

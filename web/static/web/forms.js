@@ -10,13 +10,27 @@ const items = (text) =>
     .map((item) => item.trim())
     .filter(Boolean);
 
+/** `JSON.parse` would keep the last of two values for one key. @param {string} text */
+function strictJson(text) {
+  const value = JSON.parse(text);
+  /** @type {Set<string>[]} */
+  const open = [];
+  for (const [token, key] of text.matchAll(/("(?:[^"\\]|\\.)*")\s*:|"(?:[^"\\]|\\.)*"|[{}]/g)) {
+    if (token === "{") open.unshift(new Set());
+    else if (token === "}") open.shift();
+    else if (key && open[0].has(key)) throw new RangeError(`${key} is given twice. Keep one.`);
+    else if (key) open[0].add(key);
+  }
+  return value;
+}
+
 /** @type {Record<string, (text: string) => unknown>} */
 const READERS = {
   text: (text) => text,
   id: (text) => text.trim().toLowerCase().replace(/\s+/g, "-"),
   number: Number,
   minutes: (text) => Math.round(60 * Number(text)),
-  json: JSON.parse,
+  json: strictJson,
   texts: items,
   numbers: (text) => items(text.replace(/\s+/g, ",")).map(Number),
 };
@@ -29,8 +43,8 @@ export function read(form) {
     if (!input.value.trim() || (["checkbox", "radio"].includes(input.type) && !input.checked)) continue;
     try {
       place(data, JSON.parse(input.dataset.path ?? ""), READERS[input.dataset.kind ?? "text"](input.value));
-    } catch {
-      input.setCustomValidity("This is not valid JSON.");
+    } catch (error) {
+      input.setCustomValidity(error instanceof RangeError ? error.message : "This is not valid JSON.");
       input.reportValidity();
       input.addEventListener("input", () => input.setCustomValidity(""), { once: true });
       return null;

@@ -32,9 +32,16 @@ function tell(selector, good, lines) {
   one(selector)?.replaceChildren(list);
 }
 
-/** @param {{detail: string, errors?: {field: string, message: string}[]}} problem */
+/** @param {{detail: string, errors?: {field: string, message: string, of?: string}[]}} problem */
 const faults = ({ detail, errors }) =>
-  errors?.map(({ field, message }) => `${field}: ${message}.`) ?? [detail];
+  errors?.map(({ field, message, of }) => `${field}${of ? ` (${of})` : ""}: ${message}.`) ?? [detail];
+
+/** Its name, and those of all that it holds. @param {{name: string}} thing */
+function names(thing) {
+  const held = Object.values(thing).flatMap((part) => (Array.isArray(part) ? part : []));
+  const under = held.map((each) => each?.name).filter(Boolean);
+  return under.length ? `${thing.name}: ${under.join(", ")}` : thing.name;
+}
 
 /** @param {BodyInit} campaign @param {string} selector */
 async function create(campaign, selector) {
@@ -70,11 +77,12 @@ on("change", "#roster", async ({ files: [file] }) => {
   const { ok, answer } = await call(`rulesets/${read(form)?.ruleset}/roster`, file);
   roster = ok ? answer : null;
   if (!ok) return tell("#roster-result", false, ["Nothing was imported.", ...faults(answer)]);
-  const found = Object.entries(answer).map(
-    ([kind, list]) =>
-      `${list.length} ${kind}: ${list.map((/** @type {{name: string}} */ each) => each.name).join(", ")}.`,
-  );
-  tell("#roster-result", true, found);
+  const found = Object.entries(answer).flatMap(([kind, list]) => [
+    `${list.length} ${kind}, with their names as read:`,
+    ...list.map(names),
+  ]);
+  const check = "The log keeps names for good. If a letter is wrong, save the roster as xlsx or CSV UTF-8.";
+  tell("#roster-result", true, [check, ...found]);
 });
 
 on("change", "#own", ({ files: [file] }) => file && create(file, "#own-result"));
