@@ -1,17 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Outside .venv, which uv makes afresh if PYTHON is too old for Watchkeeper.
+UV := .tools/uv/bin/uv
+SYNC := $(UV) sync --quiet --frozen
 
 .PHONY: run test lint lint-js docs bench release-fixtures install
 
-run: $(BIN)/uv
-	$(BIN)/uv sync --quiet --frozen --inexact --no-dev
+# Offline first, so that a restart in the hall never waits for the internet.
+run: $(UV)
+	$(SYNC) --inexact --no-dev --offline 2>/dev/null || $(SYNC) --inexact --no-dev
 	$(BIN)/watchkeeper serve --sample $(ARGS)
 
 test: install
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: install
-	$(BIN)/uv lock --check
+	$(UV) lock --check
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -33,9 +37,9 @@ docs: install
 release-fixtures: install
 	$(BIN)/python -m tests.releases.add $(ARGS)
 
-install: $(BIN)/uv
-	$(BIN)/uv sync --quiet --frozen --all-groups
+install: $(UV)
+	$(SYNC) --all-groups
 
-$(BIN)/uv:
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+$(UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/python -m pip install --quiet --disable-pip-version-check uv

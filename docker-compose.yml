@@ -8,6 +8,15 @@ x-watchkeeper: &watchkeeper
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a database password}
     REDIS_URL: redis://redis:6379/0
     WATCHKEEPER_ORGANISER_TOKEN: ${WATCHKEEPER_ORGANISER_TOKEN:?choose a long random token}
+    # These are passed on if .env or the shell sets them.
+    FORWARDED_ALLOW_IPS:
+    WATCHKEEPER_ALLOWED_HOSTS:
+    WATCHKEEPER_CORS_ORIGINS:
+    WATCHKEEPER_PUBLIC_URL:
+    WATCHKEEPER_SEAT_BURST:
+    WATCHKEEPER_SEAT_RATE:
+    WATCHKEEPER_SECRET_KEY:
+    WATCHKEEPER_THREADS:
   volumes:
     - keys:/data
 

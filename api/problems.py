@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from pydantic import Field
 from rest_framework import exceptions
 
+from campaigns import disk
 from campaigns.receipts import IdReused
 from rules.chain import BrokenChain
 from rules.malformed import Fault, Malformed
@@ -80,6 +81,11 @@ def as_problem(error: Exception) -> ProblemError | None:
             problem = ProblemError(405, "method_not_allowed", str(error.detail))
         case exceptions.APIException():
             problem = ProblemError(400, "malformed", str(error.detail))
+        case OperationalError() if disk.is_full(error):
+            logger.error("The database's disk is full.")
+            problem = ProblemError(
+                503, "unavailable", "The server's disk is full. Make room there, and try again."
+            )
         case OperationalError() | InterfaceError():
             logger.error("The database failed: %s", error)
             problem = ProblemError(503, "unavailable", "The database is not answering. Try again.")

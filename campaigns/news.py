@@ -37,8 +37,9 @@ def listen(listener: Listener) -> None:
 
 
 def _relay() -> None:
+    """It starts again after any failure. Readers poll meanwhile."""
     while True:
-        with suppress(RedisError, ValueError), broker.connection().pubsub() as news:
+        with suppress(Exception), broker.connection().pubsub() as news:
             news.subscribe(_channel())
             while True:
                 if (message := news.get_message(timeout=10)) is None:

@@ -11,10 +11,14 @@ from campaigns.models import Release
 OURS = version("watchkeeper")
 
 
+def has_served(using: str) -> bool:
+    return Release._meta.db_table in connections[using].introspection.table_names()
+
+
 def too_new(using: str = DEFAULT_DB_ALIAS) -> str | None:
     """The reason, if this release must leave the database alone."""
     connection = connections[using]
-    if Release._meta.db_table not in connection.introspection.table_names():
+    if not has_served(using):
         return None
     newest = max(Release.objects.using(using).values_list("version", flat=True), key=Version, default=OURS)
     loader = MigrationLoader(connection)

@@ -4,8 +4,10 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any
 
+from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connections, transaction
+from django.db.migrations.loader import MigrationLoader
 
 from campaigns import entries, triggers
 from campaigns.corrections import Corrections
@@ -18,18 +20,26 @@ KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt)  # Each after th
 
 
 def copy(source: str, target: str) -> None:
-    """From one moment of the source, without holding up play there. All of it arrives, or none."""
+    """From one moment of the source, without holding up play there. All of it arrives, or none.
+
+    The target's tables are made as the source's are, which may be as an earlier release left them.
+    """
     reading = connections[source]
+    loader = MigrationLoader(reading)
+    last = max(loader.applied_migrations)
+    if last not in MigrationLoader(connections[target]).applied_migrations:
+        call_command("migrate", *last, database=target, verbosity=0)
+    tables = [loader.project_state(last).apps.get_model("campaigns", model.__name__) for model in KEPT]
     reading.ensure_connection()
     reading.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]  # SQLite: take no write lock.
     with transaction.atomic(source), transaction.atomic(target):
         if reading.vendor == "postgresql":
             reading.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        for model in KEPT:
+        for model in tables:
             rows = model._base_manager.using(source).iterator()
             while batch := list(islice(rows, 2000)):
                 model._base_manager.using(target).bulk_create(batch)
-        for statement in connections[target].ops.sequence_reset_sql(no_style(), list(KEPT)):
+        for statement in connections[target].ops.sequence_reset_sql(no_style(), tables):
             connections[target].cursor().execute(statement)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event, Thread
 from uuid import UUID
 
-from django.db import DatabaseError, close_old_connections
+from django.db import close_old_connections
 
 from campaigns import news
 from campaigns.models import Campaign
@@ -35,7 +35,7 @@ def _watch(folder: Path, keep: int, stirred: Event, saved: set[tuple[UUID, int]]
             if (hours := _hours()) != saved:
                 saved = hours
                 _save(folder, keep)
-        except (DatabaseError, OSError) as error:
+        except Exception as error:  # The next bell must still get its backup.
             logger.error("No backup was saved: %s", error)
 
 
@@ -54,7 +54,7 @@ def _save(folder: Path, keep: int) -> None:
     )
     file = folder / PATTERN.replace("*", f"{number:06}-{datetime.now(UTC):%Y%m%dT%H%MZ}")
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "watchkeeper", "backup", file], capture_output=True, text=True
+        [sys.executable, "-P", "-m", "watchkeeper", "backup", file], capture_output=True, encoding="utf-8"
     )
     if done.returncode:
         logger.error("No backup was saved: %s", done.stderr.strip())

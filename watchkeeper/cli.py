@@ -1,8 +1,10 @@
 """The `watchkeeper` command. Only the commands that need Django import it."""
 
 import secrets
+import sys
 from contextlib import nullcontext
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +44,10 @@ def options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
     ] = False,
 ) -> None:
-    pass
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would write a file or a pipe in its local code page, and double a CSV's carriage returns.
+        if isinstance(stream, TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
 
 
 @app.command()
@@ -85,9 +90,9 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Put aside the data that is here.")] = False,
 ) -> None:
     """Verify a backup, then make it this installation."""
-    from watchkeeper import backups
+    from watchkeeper import restoring
 
-    campaigns, aside = backups.restore(data, file, replace=replace)
+    campaigns, aside = restoring.restore(data, file, replace=replace)
     console.print(
         f"Restored {counted(campaigns, 'campaign')}." + (f" What was here is in {aside}." if aside else "")
     )

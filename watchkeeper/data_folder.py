@@ -4,6 +4,8 @@ import os
 import secrets
 from pathlib import Path
 
+from watchkeeper.files import written_whole
+
 # The environment variable that overrides each key, and the file that keeps it otherwise.
 KEYS = {"WATCHKEEPER_ORGANISER_TOKEN": "organiser-token", "WATCHKEEPER_SECRET_KEY": "secret-key"}
 DATABASE = "watchkeeper.sqlite3"
@@ -20,7 +22,7 @@ def database() -> Path:
 def key(variable: str) -> str:
     """Empty if it is neither set nor generated yet."""
     file = location() / KEYS[variable]
-    return os.environ.get(variable) or (file.read_text().strip() if file.is_file() else "")
+    return os.environ.get(variable) or (file.read_text("utf-8-sig").strip() if file.is_file() else "")
 
 
 def prepare() -> None:
@@ -32,6 +34,5 @@ def prepare() -> None:
 
 
 def keep(name: str, secret: str) -> None:
-    file = location() / name
-    file.touch(mode=0o600)
-    file.write_text(secret + "\n")
+    with written_whole(location() / name) as file:
+        file.write(f"{secret}\n".encode())

@@ -1,18 +1,19 @@
 """Gets Django and its database ready for a command."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import django
-import psycopg
 import redis
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from filelock import FileLock, Timeout
 
+from campaigns import disk
 from watchkeeper import data_folder
 from watchkeeper.failure import Failure
 
@@ -34,12 +35,23 @@ def configure(data: Path | None = None, *, create: bool = True) -> None:
         ) from None
     try:
         if create:
-            data_folder.prepare()
+            _prepare_data_folder()
         django.setup()
     except OSError as error:
         raise Failure(f"Cannot use the data folder {data_folder.location()}: {error.strerror}.") from None
     except (ImproperlyConfigured, ValueError) as error:
         raise Failure(f"A setting cannot be read: {error}") from None
+
+
+def _prepare_data_folder() -> None:
+    used, had_token = data_folder.database().exists(), data_folder.key("WATCHKEEPER_ORGANISER_TOKEN")
+    data_folder.prepare()
+    if not had_token and (used or os.environ.get("DATABASE_URL")):
+        file = data_folder.location() / "organiser-token"
+        print(
+            f"There was no organiser's token, so a new one is in {file}. No earlier one works.",
+            file=sys.stderr,
+        )
 
 
 def migrate(using: str = DEFAULT_DB_ALIAS) -> None:
@@ -57,8 +69,10 @@ def migrate(using: str = DEFAULT_DB_ALIAS) -> None:
 def plain_database_errors(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
     try:
         yield
-    except (DatabaseError, psycopg.Error, ImproperlyConfigured) as error:
+    except (DatabaseError, connections[using].Database.Error, ImproperlyConfigured) as error:  # type: ignore[attr-defined]
         reason = str(error).strip().splitlines()[0]
+        if disk.is_full(error, using):
+            reason = "its disk is full. Make room there, or move to another with backup and restore."
         raise Failure(
             f"Cannot use the database {connections[using].settings_dict['NAME']}: {reason}"
         ) from None
@@ -82,6 +96,8 @@ def _alone() -> Iterator[None]:
     if connection.vendor != "postgresql":
         yield
         return
+    import psycopg  # Not every laptop has its C library.
+
     with psycopg.connect(**connection.get_connection_params(), autocommit=True) as direct:
         direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         yield

@@ -3,16 +3,26 @@
 import os
 import signal
 import socket
+import sys
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 from rich.console import Console
+from wakepy import keep as keep_awake
 
+from api.addresses import hall_addresses
 from watchkeeper import data_folder, installation, network
 
 READY = "Watchkeeper is serving on "
+AWAKE = "This computer is kept awake while it serves. Closing its lid may still put it to sleep."
+MAY_SLEEP = "This computer could not be kept awake: turn sleep off in its settings."
+# The default loop there stops listening for good if a client resets while it is being accepted (CPython's
+# gh-93821). The selector loop can watch only 512 sockets, so connections are turned away well before that.
+ON_WINDOWS: dict[str, Any] = {"loop": "asyncio:SelectorEventLoop", "limit_concurrency": 400}
 
 
 class Server(uvicorn.Server):
@@ -48,10 +58,15 @@ def serve(
         port = listener.getsockname()[1]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         address = address.replace("0.0.0.0", "127.0.0.1")
-        settings.HALL_URL = next((f"http://{ip}:{port}" for ip in network.hall_addresses(host)), "")
+        settings.LISTENING = host, port
+        for_a_person = sample or console.is_terminal
         if sample:
             sample_campaign.show(console, address)
-        _show_ways_in(console, host, address, for_a_person=sample or console.is_terminal)
+        _show_ways_in(console, host, address, for_a_person=for_a_person)
+        if connection.vendor == "sqlite":
+            awake = stack.enter_context(keep_awake.running(on_fail="pass"))
+            if for_a_person:
+                console.print(AWAKE if awake.active else MAY_SLEEP)
         if backup_to:
             bell_backups.start(backup_to, keep)
         if not broker.answers():
@@ -64,6 +79,7 @@ def serve(
             log_config=None,
             access_log=False,
             timeout_graceful_shutdown=3,
+            **(ON_WINDOWS if sys.platform == "win32" else {}),
         )
         server = Server(config)
         # uvicorn raises the signal again once it has stopped, which must not cut our own shutdown short.
@@ -81,7 +97,7 @@ def _show_ways_in(console: Console, host: str, address: str, *, for_a_person: bo
     console.print(f"Set a game up: {address}/setup{key}")
     if generated:
         console.print(f"The organiser's token is in {data_folder.location() / 'organiser-token'}")
-    if phones := settings.PUBLIC_URL or settings.HALL_URL:
-        console.print(f"Phones on the same network join at {phones}")
+    if phones := [settings.PUBLIC_URL] if settings.PUBLIC_URL else hall_addresses():
+        console.print(f"Phones on the same network join at {', or else '.join(phones)}")
     elif host != "0.0.0.0":
         console.print('To let phones in, add --host 0.0.0.0, as in: make run ARGS="--host 0.0.0.0"')

@@ -17,7 +17,7 @@ env = environ.Env()
 
 DEBUG = False
 # Phones reach a laptop by whatever address the hall gives it.
-ALLOWED_HOSTS = env.list("WATCHKEEPER_ALLOWED_HOSTS", default=["*"])
+ALLOWED_HOSTS = [host.strip() for host in env.list("WATCHKEEPER_ALLOWED_HOSTS", default=[])] or ["*"]
 SECRET_KEY = data_folder.key("WATCHKEEPER_SECRET_KEY") or secrets.token_hex(32)
 ORGANISER_TOKEN = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN")
 REQUEST_THREADS = env.int("WATCHKEEPER_THREADS", default=12)
@@ -25,7 +25,7 @@ REQUEST_THREADS = env.int("WATCHKEEPER_THREADS", default=12)
 SEAT_BURST = env.int("WATCHKEEPER_SEAT_BURST", default=25_000)
 SEAT_RATE = env.int("WATCHKEEPER_SEAT_RATE", default=500)
 PUBLIC_URL = env.str("WATCHKEEPER_PUBLIC_URL", default="").rstrip("/")
-HALL_URL = ""  # `serve` sets it when it listens on a network.
+LISTENING = ("", 0)  # `serve` sets its host and port.
 
 INSTALLED_APPS = [
     "api",
@@ -40,7 +40,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "api.hosts.AllowedHosts",
 ]
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # Over plain HTTP, browsers only complain about it.
 SECURE_HSTS_SECONDS = 31_536_000  # Sent only over HTTPS.
@@ -100,7 +100,8 @@ else:
                 # A deferred transaction that turns into a write fails at once if another got there first.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Without fullfsync, macOS leaves a commit in the drive's cache.
+                "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             },
         }
     }
@@ -153,7 +154,8 @@ LOGGING = {
     "formatters": {
         "line": {"class": "watchkeeper.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {"once": {"()": "watchkeeper.logs.OnceAMinute"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["once"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},

@@ -99,7 +99,7 @@ def throwaway_server(organiser_token: str) -> Iterator[str]:
     }
     with TemporaryDirectory(prefix="watchkeeper-") as data:
         command = [sys.executable, "-P", "-m", "watchkeeper", "serve", "--port", "0", "--data", data]
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 ready = next((line for line in server.stdout or () if READY in line), None)
                 if ready is None:

@@ -181,4 +181,4 @@ def _write(text: str, output: Path | None) -> None:
     elif output.suffix.lower() in (".xlsx", ".xls", ".ods", ".png", ".pdf"):
         raise Failure(f"Tables are written as .csv and charts as .svg, not as {output.suffix}.")
     else:
-        output.write_text(text, encoding="utf-8")
+        output.write_bytes(text.encode())

@@ -11,7 +11,5 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 # Bells are never queued with an ETA or countdown: Redis redelivers such a task after an hour, which is
-# exactly our period, and loses it when flushed. Sweeps that nobody took in time are dropped.
-app.conf.beat_schedule = {
-    "sweep": {"task": "worker.tasks.sweep", "schedule": 1.0, "options": {"expires": 10}}
-}
+# exactly our period, and loses it when flushed. Nor does a sweep expire: that needs two clocks to agree.
+app.conf.beat_schedule = {"sweep": {"task": "worker.tasks.sweep", "schedule": 1.0}}

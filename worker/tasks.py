@@ -1,3 +1,4 @@
+from time import monotonic
 from uuid import UUID
 
 from celery.signals import worker_init
@@ -5,6 +6,8 @@ from django.db import connection
 
 from campaigns import log, releases, timer
 from worker.celery import app
+
+_swept_at = float("-inf")
 
 
 @worker_init.connect
@@ -18,6 +21,11 @@ def refuse_newer_data(**_: object) -> None:
 
 @app.task
 def sweep() -> None:
+    """Those that piled up while no worker ran are passed over, all but one each half second."""
+    global _swept_at
+    if monotonic() - _swept_at < 0.5:
+        return
+    _swept_at = monotonic()
     for campaign, hour in timer.sweep():
         ring.delay(str(campaign), hour)
 

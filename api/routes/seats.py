@@ -1,14 +1,14 @@
 """The umpire's seat cards."""
 
 import io
-from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from drf_spectacular.types import OpenApiTypes
+from pydantic import Field
 from rest_framework.request import Request
 
+from api.addresses import other_addresses, public_address
 from api.endpoint import UmpireEndpoint, answer
 from api.openapi import documented
 from api.problems import not_found
@@ -32,6 +32,9 @@ class SeatCard(Seat):
 
 class SeatList(Frozen):
     seats: list[SeatCard]
+    other_addresses: list[str] = Field(
+        description="This machine's others, in case phones cannot reach that one."
+    )
 
 
 def cards_of(umpire: models.Seat, request: HttpRequest) -> list[SeatCard]:
@@ -43,18 +46,11 @@ def cards_of(umpire: models.Seat, request: HttpRequest) -> list[SeatCard]:
     return cards
 
 
-def public_address(request: HttpRequest) -> str:
-    """Where phones find this server. The laptop's own browser knows it by a name that they cannot use."""
-    own = f"{request.scheme}://{request.get_host()}"
-    local = urlsplit(own).hostname in ("127.0.0.1", "localhost", "::1", "0.0.0.0")
-    return str(settings.PUBLIC_URL or (local and settings.HALL_URL) or own)
-
-
 class SeatsRoute(UmpireEndpoint):
     @documented("list_seats", {200: SeatList}, token="seat", problems=(403,))
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The join codes of the seats that this umpire looks after."""
-        return answer(SeatList(seats=cards_of(self.seat, request)))
+        return answer(SeatList(seats=cards_of(self.seat, request), other_addresses=other_addresses(request)))
 
 
 class QrCodeRoute(UmpireEndpoint):

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 
 from api.endpoint import Endpoint, answer
 from api.openapi import documented
-from campaigns import broker, timer
+from campaigns import broker, disk, timer
 from rules.values import Frozen
 
 TICKS_STOPPED_AFTER_SECONDS = 15
@@ -21,28 +21,28 @@ class Health(Frozen):
     )
     database: Literal["ok", "down"]
     broker: Literal["ok", "down"]
+    disk_full: bool = Field(description="Of a laptop. Nothing can be recorded until there is room.")
     last_sweep_age_seconds: float | None
 
 
 class HealthRoute(Endpoint):
     @documented("get_health", {200: Health, 503: Health})
     def get(self, request: Request) -> HttpResponse:
-        """Whether the database, the broker and the ticks are working."""
-        queue: Literal["ok", "down"] = "ok" if broker.answers() else "down"
+        """Whether the database, its disk, the broker and the ticks are working."""
+        age, database, queue, full = None, True, broker.answers(), disk.is_full()
         try:
             age = timer.seconds_since_sweep()
         except (DatabaseError, InterfaceError):
-            down = answer(
-                Health(status="down", database="down", broker=queue, last_sweep_age_seconds=None), 503
-            )
-            down["Retry-After"] = "2"
-            return down
-        ticking = queue == "ok" and age is not None and age < TICKS_STOPPED_AFTER_SECONDS
-        return answer(
-            Health(
-                status="ok" if ticking else "degraded",
-                database="ok",
-                broker=queue,
-                last_sweep_age_seconds=age,
-            )
+            database = False
+        ticking = queue and age is not None and age < TICKS_STOPPED_AFTER_SECONDS
+        health = Health(
+            status="down" if full or not database else "ok" if ticking else "degraded",
+            database="ok" if database else "down",
+            broker="ok" if queue else "down",
+            disk_full=full,
+            last_sweep_age_seconds=age,
         )
+        response = answer(health)
+        if health.status == "down":
+            response.status_code, response["Retry-After"] = 503, "2"
+        return response

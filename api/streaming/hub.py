@@ -1,6 +1,7 @@
 """One process's open streams. Each campaign's new entries are read once, however many are listening."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from rules.seats import Seat
 from rules.views import eyes_of
 
 T = TypeVar("T")
+logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 2  # The longest that a missed announcement delays an event.
 KEEP_ALIVE_SECONDS = 10
@@ -130,8 +132,9 @@ class Hub:
             feed.behind.clear()
             try:
                 feed.latest = reading = await self._ask(self._live, frames.read, campaign, feed.head)
-            except DatabaseError:
-                continue  # The poll will ask again.
+            except Exception as error:  # Whatever it was, the poll will ask again.
+                _log(error)
+                continue
             if reading.frames:
                 feed.head, feed.recent = reading.frames[-1].seq, (feed.recent + reading.frames)[-KEPT_FRAMES:]
                 feed.stir()
@@ -145,8 +148,8 @@ class Hub:
             try:
                 for campaign, seq in await self._ask(self._live, frames.heads, list(self._feeds)):
                     self._grown(campaign, seq)
-            except DatabaseError:
-                continue
+            except Exception as error:
+                _log(error)
 
     async def _ask(self, threads: ThreadPoolExecutor, query: Callable[..., T], *arguments: Any) -> T:
         def run() -> T:
@@ -156,6 +159,12 @@ class Hub:
                 close_old_connections()  # Back to the pool.
 
         return await asyncio.get_running_loop().run_in_executor(threads, run)
+
+
+def _log(error: Exception) -> None:
+    logger.error(
+        "The streams could not read the log: %s", error, exc_info=not isinstance(error, DatabaseError)
+    )
 
 
 HUB = Hub()

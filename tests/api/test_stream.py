@@ -1,16 +1,20 @@
+import asyncio
 import json
 import os
 import shutil
 import socket
 from contextlib import contextmanager
-from itertools import islice
-from uuid import uuid4
+from itertools import chain, islice, repeat
+from unittest.mock import DEFAULT, Mock
+from uuid import UUID, uuid4
 
 import httpx
 import psutil
 import pytest
 
-from tests.support import eventually
+from api.streaming import frames, hub
+from rules.seats import SYSTEM
+from tests.support import at_once, eventually
 from tests.support.arctic import NORD, allocate, contest, order
 from tests.support.processes import Deployment, OwnRedis, free_port, listening
 from tests.support.remote import Campaign, bearer
@@ -124,3 +128,19 @@ def test_events_cross_processes_with_no_gap_or_repeat_while_redis_restarts(tmp_p
                 upset and upset()
                 order(campaign, "roll_command")
                 assert next(events)["seq"] == seq
+
+
+def test_streams_outlive_any_error_in_reading_the_log(campaign, monkeypatch):
+    monkeypatch.setattr(hub, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(hub.news, "listen", lambda listener: None)
+    for name in ("read", "heads"):
+        failures, real = [RuntimeError(name)] * 2, getattr(frames, name)
+        monkeypatch.setattr(frames, name, Mock(side_effect=chain(failures, repeat(DEFAULT)), wraps=real))
+    campaign.start()
+
+    async def first_frame():
+        streams = hub.Hub().stream(hub.Subscription(UUID(campaign.id), SYSTEM, 1, after=1, head=1))
+        return await asyncio.wait_for(anext(streams), 30)
+
+    (frame,) = at_once(lambda: asyncio.run(first_frame()))
+    assert b"clock_started" in frame

@@ -16,6 +16,7 @@ import redis
 from tests.support import CHECKOUT, ORGANISER, eventually
 from tests.support.crowd import Crowd
 from tests.support.processes import COMPOSE, POSTGRES_PROGRAMS, Deployment, OwnPostgres, OwnRedis
+from tests.support.remote import Campaign
 
 PARTS = ("api", "worker", "beat", "redis", "postgres")
 
@@ -85,6 +86,7 @@ def test_a_laptops_disk_fills(laptop):
         server.rlimit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
         crowd.meets(503)
         assert crowd.clock()["status"] == "running"
+        assert laptop.health()["disk_full"]
         server.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
         crowd.goes_on()
     assert_no_secret_logged(laptop, crowd)
@@ -122,3 +124,20 @@ def test_the_wall_clock_is_stepped_both_ways(laptop):
         eventually(lambda: crowd.clock()["status"] == "held")  # It cannot be told from an hour's sleep.
         crowd.campaign.act("umpire", "resume_clock", played_on=False)
         crowd.goes_on()
+
+
+def test_bells_ring_though_beats_clock_is_behind_and_an_outage_is_logged_once(servers):
+    deployment, stores = servers
+    deployment.running["beat"].kill()
+    deployment.spawn("beat", ["python", "-P", CHECKOUT / "tests/support/slow_beat.py"])
+    campaign = Campaign(deployment.http, hour_seconds=1).start()
+    eventually(lambda: campaign.hour > 4)
+    stores["redis"].kill()
+    eventually(lambda: "Redis is not answering" in deployment.output("beat"))
+    time.sleep(5)
+    stores["redis"].start()
+    hour = campaign.hour
+    eventually(lambda: campaign.hour > hour)
+    told = re.findall(r"^[\d: ,-]+ ERROR (\w+)", deployment.output("beat"), re.MULTILINE)
+    assert told.count("Redis") == 1
+    assert len(told) <= 2  # It may have been sending a sweep just then.

@@ -8,16 +8,10 @@ import pytest
 from tests.releases.fixtures import RELEASES, lost, read_json, read_text
 from tests.releases.weekends import Resumed
 from tests.support import ORGANISER, eventually
-from tests.support.processes import POSTGRES_PROGRAMS
+from tests.support.processes import POSTGRES_PROGRAMS, succeeds
 from tests.support.remote import bearer
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
-
-
-def succeeds(deployment, *command):
-    done = deployment.run(*command)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def unpack(weekend, laptop):
@@ -25,7 +19,7 @@ def unpack(weekend, laptop):
 
 
 def restore(weekend, deployment):
-    succeeds(deployment, "watchkeeper", "restore", weekend / "backup.zip")
+    succeeds(deployment.run("watchkeeper", "restore", weekend / "backup.zip"))
 
 
 def load(weekend, server):
@@ -90,7 +84,7 @@ def assert_whole(weekend, deployment):
         assert_a_ruling_reaches_back_and_play_goes_on(campaign, seen)
         campaign.act("umpire", "end_campaign")
         (deployment.folder / "export").write_bytes(campaign.get("umpire", "export").content)
-        assert "Sound" in succeeds(deployment, "watchkeeper", "verify", "export")
+        assert "Sound" in succeeds(deployment.run("watchkeeper", "verify", "export"))
     return campaign
 
 
@@ -107,6 +101,13 @@ def test_every_campaign_is_whole_and_goes_on(release, deployment, open_it):
     assert len(deployment.http.get("campaigns", headers=bearer(ORGANISER)).json()["campaigns"]) == 4
 
 
+def test_it_is_backed_up_before_it_is_migrated(release, deployment):
+    (unpack if deployment.kind == "laptop" else load)(release / "weekend", deployment)
+    assert "Saved 4 campaigns" in succeeds(deployment.run("watchkeeper", "backup", "before.zip"))
+    restored = deployment.run("watchkeeper", "restore", "before.zip", "--data", "other", DATABASE_URL="")
+    assert "Restored 4 campaigns" in succeeds(restored)
+
+
 def test_the_plugin_and_its_campaign_still_work(release, laptop):
     laptop.env |= {"PYTHONPATH": str(release / "plugin"), "PYTHONDONTWRITEBYTECODE": "1"}
     unpack(release / "plugin-weekend", laptop)
@@ -117,7 +118,7 @@ def test_the_plugin_and_its_campaign_still_work(release, laptop):
         assert campaign.page("umpire", path).status_code == 200
     assert laptop.http.get("schema").status_code == 200
     assert "The campaign ends" in succeeds(
-        laptop, "watchkeeper", "simulate", "--ruleset", "beacons", "--url", laptop.url
+        laptop.run("watchkeeper", "simulate", "--ruleset", "beacons", "--url", laptop.url)
     )
 
 
@@ -125,15 +126,16 @@ def test_bots_play_a_weekend_beside_the_old_campaigns(release, laptop):
     unpack(release / "weekend", laptop)
     laptop.start("--sample")
     succeeds(
-        laptop,
-        "watchkeeper",
-        "simulate",
-        "--ruleset",
-        "arctic-strike",
-        "--url",
-        laptop.url,
-        "--export",
-        "bots",
+        laptop.run(
+            "watchkeeper",
+            "simulate",
+            "--ruleset",
+            "arctic-strike",
+            "--url",
+            laptop.url,
+            "--export",
+            "bots",
+        )
     )
-    assert "Sound" in succeeds(laptop, "watchkeeper", "verify", "bots")
-    assert "Saved 5 campaigns" in succeeds(laptop, "watchkeeper", "backup", "all.zip")
+    assert "Sound" in succeeds(laptop.run("watchkeeper", "verify", "bots"))
+    assert "Saved 5 campaigns" in succeeds(laptop.run("watchkeeper", "backup", "all.zip"))

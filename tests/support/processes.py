@@ -28,6 +28,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def succeeds(result):
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def refusal(result):
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    return line
+
+
 class Deployment:
     def __init__(self, kind, folder):
         self.kind, self.folder, self.port = kind, folder, free_port()

@@ -1,4 +1,5 @@
 import logging
+import re
 import sqlite3
 from contextlib import closing
 from importlib.metadata import version
@@ -10,20 +11,9 @@ import pytest
 from tests.support import CHECKOUT, eventually
 from tests.support.arctic import NORD, contest, fight, order
 from tests.support.crowd import Crowd
-from tests.support.processes import Deployment
+from tests.support.processes import COMPOSE, Deployment, refusal, succeeds
 from tests.support.remote import Campaign
-from watchkeeper.logs import Redacting
-
-
-def succeeds(result):
-    assert result.returncode == 0, result.stderr
-    return result.stdout
-
-
-def refusal(result):
-    (line,) = result.stderr.splitlines()
-    assert result.returncode == 1
-    return line
+from watchkeeper.logs import OnceAMinute, Redacting
 
 
 def test_a_live_campaign_moves_with_its_tokens_dice_and_receipts(deployment, tmp_path_factory):
@@ -166,3 +156,55 @@ def test_a_logged_traceback_loses_its_secrets():
     text = "token {} at /join/{} on postgresql://me:{}@db [input_value={{'{}': 3}}]".format(*secrets)
     logged = Redacting().format(logging.makeLogRecord({"msg": text}))
     assert logged == "token … at /join/… on postgresql://me:…@db [input_value=…"
+
+
+def test_a_failed_backup_or_restore_names_the_file_and_the_remedy(laptop, tmp_path):
+    laptop.start().kill()
+    (tmp_path / "folder.zip").mkdir()
+    for command, file, remedy in (
+        ("backup", "stick/weekend.zip", "plug the stick in"),
+        ("backup", "folder.zip", "Choose another name"),
+        ("backup", "/proc/weekend.zip", "Check both the place"),
+        ("restore", "gone.zip", "Name a backup"),
+        ("restore", "api.log", "Try an earlier one"),
+    ):
+        told = refusal(laptop.run("watchkeeper", command, file))
+        assert (file in told, remedy in told) == (True, True), told
+
+
+def test_a_token_that_is_made_afresh_is_announced(laptop, tmp_path):
+    del laptop.env["WATCHKEEPER_ORGANISER_TOKEN"]
+    laptop.start().kill()
+    laptop.start().kill()
+    assert "a new one" not in laptop.output()
+    (tmp_path / "data" / "organiser-token").write_text("")
+    laptop.start()
+    assert "There was no organiser's token, so a new one is in" in laptop.output()
+
+
+def test_health_answers_under_any_name_and_nothing_else_does(laptop):
+    laptop.env["WATCHKEEPER_ALLOWED_HOSTS"] = "games.example, other.example"
+    laptop.start()
+    succeeds(laptop.run("watchkeeper", "health", "--url", laptop.url, WATCHKEEPER_ALLOWED_HOSTS=""))
+    hosts = ("127.0.0.1", "games.example", "other.example")
+    assert [laptop.http.get("rulesets", headers={"Host": host}).status_code for host in hosts] == [
+        400,
+        200,
+        200,
+    ]
+
+
+def test_compose_passes_on_every_setting_and_no_backup_is_committed_or_built_in():
+    documented = re.findall(r"`([A-Z_]{9,})`", (CHECKOUT / "docs" / "running.md").read_text(encoding="utf-8"))
+    for service in ("api", "worker", "beat"):
+        assert set(documented) - set(COMPOSE[service]["environment"]) == {
+            "WATCHKEEPER_DATA",
+            "WATCHKEEPER_BIND",
+        }
+    for ignored in (".gitignore", ".dockerignore"):
+        assert "backups" in (CHECKOUT / ignored).read_text().replace("/", "").split()
+
+
+def test_a_message_is_logged_once_a_minute():
+    once, messages = OnceAMinute(), ("Task 1a2b-3 failed", "Task 9f-4 failed", "Redis is down")
+    assert [once.filter(logging.makeLogRecord({"msg": text})) for text in messages] == [True, False, True]

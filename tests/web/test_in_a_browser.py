@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
+from rules.arctic_strike.roster import TEMPLATE
 from tests.support import CHECKOUT, ORGANISER, eventually, new_campaign
 from tests.support.arctic import NORD, allocate, contest, fight, group, order, small_decks
 from tests.support.browser import LAPTOP, Browsers, tap
@@ -211,3 +212,44 @@ def test_a_page_offers_no_tap_before_its_scripts_can_take_it(browsers, live):
     held[0].continue_()
     button.click()
     expect(page.get_by_text("Uphold")).to_be_visible()
+
+
+def test_set_up_shows_every_name_as_read_before_the_game_is_made(browsers):
+    page = browsers.open(f"/setup#{ORGANISER}")
+    roster = TEMPLATE + "NATO,Grupa Łódź,Bjerkvik,infantry,8,4,Żbik,vehicle,3,"
+    for encoding, shown in (("cp1250", "Grupa £ódŸ: ¯bik"), ("utf-8", "Grupa Łódź: Żbik")):
+        file = {"name": f"{encoding}.csv", "mimeType": "text/csv", "buffer": roster.encode(encoding)}
+        page.set_input_files("#roster", file)
+        expect(page.locator("#roster-result")).to_contain_text(shown)
+    expect(page.locator("#roster-result")).to_contain_text("CSV UTF-8")
+
+
+def test_a_ruling_that_depends_on_new_dice_can_be_issued_and_says_that_it_may_be_refused(browsers, live):
+    campaign = Campaign(live.http).start()
+    contest(campaign, "bodo", 1, 1)
+    (offer,) = [
+        each for each in campaign.state("nato-staff")["allowed_actions"] if each["type"] == "assign_air_card"
+    ]
+    campaign.act("nato-staff", "assign_air_card", offer["choices"][0])
+    page = browsers.seat(campaign, "umpire")
+    tap(page, "Audit")
+    page.locator(".event", has_text=campaign.events("flights_drawn")[0]["text"]).get_by_text("Rule").click()
+    tap(page, "Reroll")
+    page.get_by_label("The reason").fill("A cocked die")
+    tap(page, "Preview")
+    expect(page.locator("#preview")).to_contain_text("It may be refused")
+    expect(page.get_by_role("button", name="Issue the ruling")).to_be_visible()
+
+
+def test_a_key_typed_twice_in_a_form_is_named_and_nothing_is_sent(browsers, live):
+    campaign = Campaign(live.http)
+    page = browsers.seat(campaign, "umpire")
+    tap(page, "More actions", "Add battlegroup")
+    box = page.locator("#sheet textarea[data-kind=json]")
+    box.fill('[{"name": "a \\" {", "arm": "infantry", "count": 2, "count": 3}]')
+    page.locator("#sheet button.primary").click()
+    assert box.evaluate("box => box.validationMessage") == '"count" is given twice. Keep one.'
+    assert campaign.events("battlegroup_added") == []
+    box.fill('[{"name": "a", "arm": "infantry", "count": 2}, {"name": "b", "arm": "infantry", "count": 3}]')
+    page.locator("#sheet button.primary").click()
+    eventually(lambda: campaign.events("battlegroup_added"))

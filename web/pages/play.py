@@ -5,9 +5,10 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from api.addresses import other_addresses, public_address
 from api.routes.rulesets import summary_of
-from api.routes.seats import cards_of, public_address
-from campaigns import docket, entries
+from api.routes.seats import cards_of
+from campaigns import docket, entries, seating
 from campaigns.models import Seat
 from rules.clock import BellRang
 from rules.codec import codec_for
@@ -43,7 +44,11 @@ def hall(visit: Visit) -> HttpResponse:
 def seats(visit: Visit) -> HttpResponse:
     visit.require_umpire()
     return visit.render(
-        "web/seats.html", cards=cards_of(visit.seat, visit.request), address=public_address(visit.request)
+        "web/seats.html",
+        cards=cards_of(visit.seat, visit.request),
+        address=public_address(visit.request),
+        others=other_addresses(visit.request),
+        own_code=seating.join_code(visit.sender),
     )
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.malformed import Malformed
+from rules.malformed import Malformed, parse
 from rules.tables import Table
 from rules.tables.conversion import converted
 from rules.tables.exporting import as_csv
-from rules.tables.importing import parse, read_table
+from rules.tables.importing import read_table
 from tests.support.tables import LAND, MINES, ONE_DIE, SHIPPED, read, shipped, tables, workbook
 
 TEXT = MINES.read_text()

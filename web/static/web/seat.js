@@ -63,7 +63,9 @@ async function watchTicks() {
   const warning = one("#ticks-stopped");
   const health =
     warning && navigator.onLine && (await request("/api/v1/health").then((response) => response.json()));
-  if (health) warning.hidden = health.status === "ok";
+  if (!health) return;
+  warning.hidden = health.status === "ok" || health.disk_full;
+  one("#disk-full")?.toggleAttribute("hidden", !health.disk_full);
 }
 
 for (const link of all("nav a")) {

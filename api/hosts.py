@@ -1,0 +1,14 @@
+"""Which host names the server answers to."""
+
+from django.http import HttpRequest, HttpResponsePermanentRedirect
+from django.http.request import split_domain_port
+from django.middleware.common import CommonMiddleware
+
+
+class AllowedHosts(CommonMiddleware):
+    """Docker and load balancers ask for the health under names of their own, and it has no links."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        if request.path == "/api/v1/health" and split_domain_port(request.headers.get("Host", ""))[0]:
+            return None
+        return super().process_request(request)
