@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from rules.malformed import Fault, Malformed
+from rules.malformed import Malformed
 
 MOST_BYTES = 5_000_000
 MOST_ROWS = 20_000
@@ -38,13 +38,6 @@ def text_of(value: object) -> str:
     return text
 
 
-def place_of(sheet: str, row: int, column: int | None, message: str, heading: str = "") -> Fault:
-    letters = _letters(column) if column is not None else None
-    place = [f"sheet {sheet}" if sheet else "", f"row {row}", f"column {letters}" if letters else ""]
-    field = ", ".join(filter(None, place)) + (f" ({heading})" if heading else "")
-    return Fault(field=field, message=message, row=row, column=letters)
-
-
 @dataclass
 class Grid:
     """Holds all the sheets of one file to the limits as they are read."""
@@ -53,18 +46,15 @@ class Grid:
     filled_rows: int = 0
     cells: int = 0
 
-    def rows(self, numbered: Iterable[tuple[int, list[str]]], sheet: str = "") -> dict[int, list[str]]:
+    def rows(self, numbered: Iterable[tuple[int, list[str]]]) -> dict[int, list[str]]:
         """Those that are not blank."""
         kept = {}
         for number, row in numbered:
-            if any(row[MOST_COLUMNS:]):
-                why = f"it is over the limit of {MOST_COLUMNS} columns"
-                raise Malformed([place_of(sheet, number, None, why)])
+            self.count(next((len(row) - at for at, cell in enumerate(reversed(row)) if cell), 1))
             if any(cells := row[:MOST_COLUMNS]):
                 kept[number] = cells
                 self.filled_rows += 1
                 within(self.filled_rows, MOST_ROWS, "rows")
-                self.count(max(column for column, cell in enumerate(cells, start=1) if cell))
         return kept
 
     def count(self, cells: int) -> None:
@@ -75,8 +65,3 @@ class Grid:
 def within(size: int, limit: int, unit: str) -> None:
     if size > limit:
         raise Malformed.at("file", f"it is over the limit of {limit:,} {unit}")
-
-
-def _letters(column: int) -> str:
-    before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)

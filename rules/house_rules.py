@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 from pydantic import Field, JsonValue, create_model
+from pydantic_core import to_json
 
 from rules.dice import Dice
 from rules.prose import listed
+from rules.recorded import reader_of
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Events, Game, Settings
 from rules.seats import Seat
@@ -44,7 +46,7 @@ class ChangeSettings(Action[Game]):
 
     @classmethod
     def candidates(cls, state: Game, seat: Seat) -> Iterator[Self]:
-        yield cls.model_validate({"settings": dict(state.settings)})
+        yield reader_of(cls)(to_json({"settings": state.settings}))
 
 
 def action_for(settings: type[Settings], package: str) -> type[ChangeSettings]:

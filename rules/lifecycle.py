@@ -42,12 +42,12 @@ class CampaignCreated(CampaignEvent):
         )
 
     def fits(self, ruleset: Ruleset[Any]) -> bool:
-        """Whether today's rules would take its scenario, and set up the same position."""
+        """Whether today's rules would take its scenario. If not, their `check` may be too strict."""
         try:
-            scenario = ruleset.scenario_type.model_validate_json(to_json(self.scenario))
+            ruleset.scenario_type.model_validate_json(to_json(self.scenario))
         except ValidationError:
             return False
-        return bool(ruleset.opening(scenario) == ruleset.initial(scenario, **self.figures))
+        return True
 
     def describe(self, state: CampaignState[Any]) -> str:
         remark = ", with dice from a seed that the organiser chose" if self.seed_chosen else ""

@@ -1,8 +1,7 @@
 """Input that does not have the right shape, told field by field."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Self, TypeVar
@@ -10,12 +9,12 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from rules.repeats import read_json, repeated, respelt
 from rules.values import PATTERNS, Frozen
 
 M = TypeVar("M", bound=BaseModel)
 
 MOST_FAULTS = 1000
-DEEPEST = 201  # pydantic refuses JSON that is nested further.
 
 
 class Fault(Frozen):
@@ -65,18 +64,9 @@ class Inconsistent(ValueError):
         self.faults = faults
 
 
-class _Repeating(dict[str, Any]):
-    repeated: list[str]
-
-
-def read_json(text: bytes | str) -> Any:
-    """As `json.loads`, but it remembers what `refuse_repeats` looks for."""
-    return json.loads(text, object_pairs_hook=_object_of)
-
-
-def refuse_repeats(sent: Any, within: str = "") -> None:
-    """JSON parsers keep the last of two values for one key, and say nothing."""
-    paths = islice(_repeats(sent, 0), MOST_FAULTS)
+def refuse_repeats(sent: Any, within: str = "", read: BaseModel | None = None) -> None:
+    """`sent` is from `read_json`, and `read` is what a model made of it."""
+    paths = islice(repeated(sent) if read is None else respelt(sent, read), MOST_FAULTS)
     fields = (".".join(filter(None, [within, *map(_printable, path)])) for path in paths)
     if faults := [Fault(field=at, message="it is given twice; keep one") for at in fields]:
         raise Malformed([fault.named(sent, within) for fault in faults])
@@ -94,28 +84,13 @@ def parse(model: type[M], text: bytes | str, within: str = "") -> M:
     with suppress(ValueError, RecursionError):  # The model says what is wrong, and where.
         refuse_repeats(sent := read_json(text), within)
     try:
-        return model.model_validate_json(text)
+        read = model.model_validate_json(text)
     except ValidationError as error:
         malformed = Malformed.of(error, within)
         named = Malformed([fault.named(sent, within) for fault in malformed.faults], malformed.untold)
         raise named from None
-
-
-def _object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) == len(pairs):
-        return found
-    repeating = _Repeating(found)
-    repeating.repeated = [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]
-    return repeating
-
-
-def _repeats(node: Any, depth: int) -> Iterator[list[str]]:
-    if isinstance(node, _Repeating):
-        yield from ([key] for key in node.repeated)
-    if isinstance(node, dict | list) and depth < DEEPEST:
-        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
-            if child and isinstance(child, dict | list):
-                yield from ([str(key), *path] for path in _repeats(child, depth + 1))
+    refuse_repeats(sent, within, read)
+    return read
 
 
 def _printable(text: object) -> str:

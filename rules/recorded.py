@@ -33,7 +33,7 @@ def _unbounded(node: Any) -> Any:
         for key, value in node.items()
         if key not in _BOUNDS
     }
-    if kind == "function-after":
+    if kind in ("function-before", "function-after"):
         schema["function"]["function"] = _overruled(schema["function"]["function"])
     return schema
 

@@ -98,6 +98,10 @@ class Event(Frozen, Generic[S]):
         """The seals that it opens. Each must have been made."""
         return ()
 
+    def side_revealed(self, state: S) -> str | None:
+        """The side whose secret it shows, if it can do that with no seal to open."""
+        return None
+
     def agrees_with(self, sealed: "Event[S]") -> bool:
         """Whether it shows what a secret event that it opens had sealed. `verify` asks this."""
         raise NotImplementedError
@@ -233,7 +237,7 @@ class Ruleset(Generic[G]):
     errata: Sequence[Rule] = ()  # Entries that no event applies, but a dispute or a ruling can cite.
     roster: RosterReader | None = None
     pages: Pages = field(default_factory=Pages)
-    # The rules' own numbers that go into an opening position. A campaign logs them, and keeps them for good.
+    # The rules' own numbers that the opening or `check` needs. A campaign logs them, and keeps them for good.
     # Those logged before there was such a figure get the default of that parameter of `initial`.
     figures: Mapping[str, JsonValue] = field(default_factory=dict)
     # Those of `check` that tell a seat no more than its view does. Only a ruleset with secrets needs it.

@@ -25,7 +25,14 @@ class Sheet(NamedTuple):
     rows: dict[int, list[str]]  # Those that are not blank, by their number in the spreadsheet.
 
     def fault(self, row: int, column: int | None, message: str, heading: str = "") -> Fault:
-        return cells.place_of(self.name, row, column, message, heading)
+        letters = _letters(column) if column is not None else None
+        place = [
+            f"sheet {self.name}" if self.name else "",
+            f"row {row}",
+            f"column {letters}" if letters else "",
+        ]
+        field = ", ".join(filter(None, place)) + (f" ({heading})" if heading else "")
+        return Fault(field=field, message=message, row=row, column=letters)
 
     def unclear(self, row: int, columns: Iterable[int]) -> list[Fault]:
         """Hidden rows, dates, and formulas with an error or no value. Ask it of each cell that is used."""
@@ -81,7 +88,7 @@ def _csv_rows(data: bytes) -> Iterator[tuple[int, list[str]]]:
     if decoded is None or "\0" in (text := str(decoded)):
         raise Malformed.at("file", "this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8")
     lines, start = io.StringIO(text, newline="").readlines(), 0
-    delimiter = max("\t;,", key=lambda each: _evenness(lines, each))
+    delimiter = max(";,\t", key=lambda each: _evenness(lines, each))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for number, row in enumerate(reader, start=1):
@@ -97,10 +104,15 @@ def _csv_rows(data: bytes) -> Iterator[tuple[int, list[str]]]:
         raise Malformed.at(f"line {start + 1}", ", or ".join(causes)) from None
 
 
-def _evenness(lines: list[str], delimiter: str) -> tuple[int, bool]:
-    """How many of the first rows it cuts into the same few columns. Commas are also in numbers and notes."""
+def _evenness(lines: list[str], delimiter: str) -> tuple[int, int, bool]:
+    """How many of the first rows it cuts, and how evenly. Any of the three may also be in a note."""
     widths = Counter[int]()
     with suppress(csv.Error):
         widths.update(map(len, csv.reader(islice(filter(str.strip, lines), 50), delimiter=delimiter)))
-    score = max((rows * min(width - 1, 3) for width, rows in widths.items()), default=0)
-    return score, not score and delimiter == ","
+    alike = max((rows * min(width - 1, 3) for width, rows in widths.items()), default=0)
+    return widths.total() - widths[1], alike, not alike and delimiter == ","
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + last)

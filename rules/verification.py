@@ -16,8 +16,8 @@ from rules.corrections.replacements import HistoryCorrected, SecretResealed, ove
 from rules.dice import derive_faces, derive_order
 from rules.export import Closing, FaceUp, Sealed
 from rules.lifecycle import CampaignCreated, CampaignEnded
-from rules.malformed import Malformed, read_json, refuse_repeats
 from rules.records import Opened, ShownEvent
+from rules.repeats import read_json, repeated
 from rules.replay import replay
 from rules.ruleset import Ruleset
 from rules.seats import EVERYONE
@@ -279,11 +279,9 @@ class Verifier:
 
 def _require_one_reading(seq: int, text: str) -> None:
     """Of a key that is given twice, a person or another program may take the first value."""
-    try:
-        with suppress(ValueError, RecursionError):  # That is told when it is read.
-            refuse_repeats(read_json(text))
-    except Malformed as repeated:
-        raise Unsound(f"Entry {seq}: {repeated.faults[0].field} is given twice.") from None
+    with suppress(ValueError, RecursionError):  # That is told when it is read.
+        for path in repeated(read_json(text)):
+            raise Unsound(f"Entry {seq}: {'.'.join(path)[:100]!r} is given twice.")
 
 
 def _unhex(text: str) -> bytes:

@@ -18,6 +18,7 @@ from rules.cells import HIDDEN, MOST_BYTES, MOST_COLUMNS, Grid, Unclear, text_of
 MOST_SHEETS = 100
 # What a cell is written with. Any other element, such as a style, costs openpyxl as much as five cells.
 _OF_CELLS = re.compile(rb"<(?:\w+:)?(?:[cvft]|is|si|row)[ />]")
+_EMPTY_CELL = re.compile(rb'<c r="\w+"[^<>]*/>')
 
 
 class _Parser(WorkSheetParser):
@@ -37,9 +38,8 @@ def visible_sheets(data: bytes, grid: Grid, across: bool) -> Iterator[tuple[str,
     reader: Any = ExcelReader(BytesIO(data), read_only=True, data_only=True, keep_links=False)
     archive, parts = reader.archive, reader.archive.infolist()
     within(sum(part.file_size for part in parts), MOST_BYTES, "bytes unpacked")
-    markup = b"".join(archive.read(part) for part in parts if "media/" not in part.filename)
-    elements, of_cells = markup.count(b"<") - markup.count(b"</"), len(_OF_CELLS.findall(markup))
-    within(of_cells // 2 + 5 * (elements - of_cells), grid.most_cells, "cells, counting its formatting")
+    shared = (part for part in parts if not re.search("media/|worksheets/", part.filename))
+    cost = _cost(b"".join(map(archive.read, shared)), grid)
     reader.read_manifest()
     reader.read_strings()
     reader.read_workbook()
@@ -49,20 +49,25 @@ def visible_sheets(data: bytes, grid: Grid, across: bool) -> Iterator[tuple[str,
     for part, sheet in sheets.items():
         if sheet.state in ("visible", None):
             formats = book._date_formats, book._timedelta_formats
-            parser = _Parser(archive.open(part), reader.shared_strings, True, book.epoch, *formats)
-            rows = grid.rows(_rows(parser), sheet.name)
+            cost = _cost(markup := _EMPTY_CELL.sub(b"", archive.read(part)), grid, cost)
+            parser = _Parser(BytesIO(markup), reader.shared_strings, True, book.epoch, *formats)
+            rows = grid.rows(_rows(parser))
             _fill_merged(rows, parser, grid, across)
             yield sheet.name, rows
 
 
+def _cost(markup: bytes, grid: Grid, so_far: int = 0) -> int:
+    """In cells. It is counted before parsing, which is what takes the time."""
+    elements, of_cells = markup.count(b"<") - markup.count(b"</"), len(_OF_CELLS.findall(markup))
+    cost = so_far + of_cells // 2 + 5 * (elements - of_cells)
+    within(cost, grid.most_cells, "cells, counting its formatting")
+    return cost
+
+
 def _rows(parser: Any) -> Iterator[tuple[int, list[str]]]:
     for number, cells in parser.parse():
-        if any(cell["value"] is not None for cell in cells):
-            texts = {cell["column"]: text_of(cell["value"]) for cell in cells}
-            width = max(
-                (column for column, text in texts.items() if text or column <= MOST_COLUMNS), default=0
-            )
-            row = [texts.get(column, "") for column in range(1, width + 1)]
+        if texts := {cell["column"]: text_of(cell["value"]) for cell in cells if cell["value"] is not None}:
+            row = [texts.get(column, "") for column in range(1, max(texts) + 1)]
             if parser.row_dimensions.get(str(number), {}).get("hidden") in ("1", "true"):
                 row = [text and Unclear(text, HIDDEN) for text in row]
             yield number, row

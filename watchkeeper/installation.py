@@ -1,6 +1,7 @@
 """Gets Django and its database ready for a command."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -73,6 +74,8 @@ def plain_database_errors(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
         reason = str(error).strip().splitlines()[0]
         if disk.is_full(error, using):
             reason = "its disk is full. Make room there, or move to another with backup and restore."
+        elif re.search("not a database|malformed", reason):
+            reason += ". It is damaged: restore a backup with --replace, which puts it aside."
         raise Failure(
             f"Cannot use the database {connections[using].settings_dict['NAME']}: {reason}"
         ) from None

@@ -85,6 +85,6 @@ def _report(found: Findings, saved: list[Checkpoint]) -> Iterator[str]:
         yield f"It is not replayed, having {counted(found.face_down, 'entry', 'entries')} face down."
     elif found.rules_changed:
         yield f"It replays, with {counted(found.corrections, 'correction')}."
-        yield "Today's rules would not set it up so, and its last position is not held to their limits."
+        yield "Today's rules would refuse its scenario, and its last position is not held to their limits."
     else:
         yield f"It replays, with {counted(found.corrections, 'correction')}, to a position within the rules."

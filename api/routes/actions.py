@@ -14,7 +14,8 @@ from api.problems import ProblemError, refusal
 from api.routes.history import PageQuery
 from campaigns import log, receipts
 from campaigns.receipts import Receipt, Refusal
-from rules.malformed import Malformed, read_json, refuse_repeats
+from rules.malformed import Malformed, refuse_repeats
+from rules.repeats import read_json
 from rules.submissions import ActionRequest
 from rules.values import Frozen, Strict
 

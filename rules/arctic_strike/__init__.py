@@ -26,7 +26,7 @@ from rules.arctic_strike import (
     transits,
     turns,
 )
-from rules.arctic_strike.scenario import ArcticScenario
+from rules.arctic_strike.scenario import MOST_SQUADRONS, ArcticScenario
 from rules.arctic_strike.state import LORIS, State
 from rules.arctic_strike.view import ArcticView, view
 from rules.ruleset import RosterReader, Ruleset, read_rules, read_sample
@@ -58,7 +58,7 @@ RULESET = Ruleset(
     view_type=ArcticView,
     sample=read_sample(__package__, ArcticScenario),
     initial=opening.initial,
-    figures={"loris": LORIS},
+    figures={"loris": LORIS, "most_squadrons": MOST_SQUADRONS},
     seats=opening.seats,
     view=view,
     ticks=lambda hour: (logistics.LogisticsTick(hour=hour), air_superiority.AirSuperiorityTick(hour=hour)),

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from rules.arctic_strike.scenario import MOST_SQUADRONS
 from rules.arctic_strike.state import POOLS, Battlegroup, State
 from rules.seats import SYSTEM, Seat, only
 
 
 def check(state: State, seat: Seat = SYSTEM) -> Iterator[str]:
     for side in state.sides.values():
-        if not 0 <= side.squadrons <= MOST_SQUADRONS:
+        if not 0 <= side.squadrons <= state.most_squadrons:
             yield f"{side.name} would have {side.squadrons} squadrons (AS-2)."
     for key, card in state.cards.items():
         if not seat.sees(only(card.side)):

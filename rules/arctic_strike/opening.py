@@ -8,7 +8,7 @@ from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, Table
 from rules.seats import Role, Seat, head_table
 
 
-def initial(scenario: ArcticScenario, loris: int = 3) -> State:
+def initial(scenario: ArcticScenario, loris: int = 3, most_squadrons: int = 15) -> State:
     tables = scenario.map.tables
     return State(
         settings=scenario.settings,
@@ -20,6 +20,7 @@ def initial(scenario: ArcticScenario, loris: int = 3) -> State:
             for key, side in scenario.sides.items()
             for card in side.air_cards
         },
+        most_squadrons=most_squadrons,
         loris_issued=loris,
         battlegroups={group.id: muster(group, loris) for group in scenario.battlegroups},
     )

@@ -49,6 +49,7 @@ COLUMNS = {_key(heading): name for name, heading in HEADINGS.items()} | {
     "caliber": "calibre_mm",
     "calibermm": "calibre_mm",
 }
+EXPLAINING = {"", "name", "text", "type", "id", *COLUMNS}
 KINDS = {kind: kind for kind in get_args(Kind)} | {"armored": "armoured"}
 ARMS = {_key(arm) + plural: arm for arm in Arm for plural in ("", "s")} | {"electronicwarfare": Arm.EW}
 
@@ -78,7 +79,9 @@ class Draft:
 
 
 def read(sheets: Sequence[Sheet], scenario: Json) -> Json:
-    setting = parse(ArcticScenario, to_json({**scenario, "battlegroups": []}), within="scenario")
+    setting = parse(
+        ArcticScenario, to_json({**scenario, "battlegroups": [], "settings": {}}), within="scenario"
+    )
     return {"battlegroups": Reading(setting).battlegroups(sheets)}
 
 
@@ -149,12 +152,10 @@ class Reading:
                 return
 
     def _only_explains(self, row: Row) -> bool:
-        """Straight under the headings, such as `mm` under Calibre. No battlegroup's first row is like it."""
-        return row.number == self.headings + 1 and not (
-            row.sheet.unclear(row.number, row.columns.values())
-            or any(digit in row.text(name) for name in RANGES for digit in "123456789")
-            or any(_key(row.text(name)) in words for name, words in self.words.items())
-            or not any(map(row.text, RANGES))
+        """Straight under the headings, such as `mm` under Calibre: it names nothing and counts nothing."""
+        return row.number == self.headings + 1 and all(
+            whole_number(row.text(name)) is None if name in RANGES else _key(row.text(name)) in EXPLAINING
+            for name in HEADINGS
         )
 
     def _draft_for(self, row: Row, above: Draft | None) -> Draft | None:

@@ -214,6 +214,7 @@ class State(Game):
     cards: dict[str, Card]
     battlegroups: dict[str, Battlegroup]
     loris_issued: int  # To each battlegroup, a latecomer's too.
+    most_squadrons: int
     day: int = 1
     free_hours: set[int] = field(default_factory=set)  # Part-hours whose combat is not charged.
     hour_to_allocate: int = 1

@@ -3,11 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules.refusals import Forbidden, Refused
 from rules.ruleset import Game, Ruleset
 from rules.seats import Seat
 
 ON_DICE = "It may be refused, if the new dice do not fit the play that followed."
 ON_SECRETS = "It may be refused because of the other side's secrets. An umpire with no side can see whether."
+
+
+class OpensASecret(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("This ruling would open a secret, so it is for an umpire with no side.")
 
 
 @dataclass
@@ -26,6 +32,11 @@ class Obstacles:
         self.found = True
         if text:
             (self.on_these_dice if self.new_dice else self.certain).append(text)
+
+    def hangs_on_dice(self, refused: Refused) -> bool:
+        """No roll gives a seat more rights, or makes something that an action names."""
+        anyway = refused.code.startswith(("forbidden", "unknown_")) and not isinstance(refused, OpensASecret)
+        return self.new_dice and not anyway
 
     def check(self, corrected: Game, present: Game) -> None:
         """What today's rules object to in the game as it stands is not the ruling's doing."""

@@ -1,6 +1,6 @@
 """What a ruling asks to have changed, and whether this umpire may ask it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
@@ -101,7 +101,19 @@ def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
         raise Refused("nothing_rolled", None, f"reroll: the action '{played.id}' rolled nothing.")
 
 
-def read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
+def read_requests(log: Log, orders: Orders, named: Mapping[str, Played]) -> dict[str, Action[Any]]:
+    """By their place in the orders. All are read before a die is rolled, so that no fault depends on one."""
+    asked = {}
+    for kind, additions in (("insert", orders.insert), ("adjust", orders.adjust)):
+        for number, addition in enumerate(additions):
+            asked[f"{kind}.{number}"] = _read_addition(log, addition, f"{kind}.{number}")
+    for key in orders.targets:
+        if was := named[key].head.input:
+            asked[f"amend.{key}"] = _read_amendment(log, was, orders.amend.get(key), f"amend.{key}")
+    return asked
+
+
+def _read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
     kind = codec_for(log.ruleset).actions.get(asked.type)
     inserted = isinstance(asked, Insertion)
     if (
@@ -115,7 +127,7 @@ def read_addition(log: Log, asked: Adjustment, within: str) -> Action[Any]:
     return codec_for(log.ruleset).read_request(asked.type, asked.data, f"{within}.data")
 
 
-def read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, within: str) -> Action[Any]:
+def _read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, within: str) -> Action[Any]:
     codec = codec_for(log.ruleset)
     action = codec.read_input(was)
     if data is None:

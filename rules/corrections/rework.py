@@ -6,6 +6,7 @@ if it is decided differently on them, so what an earlier ruling kept stays kept.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -15,8 +16,8 @@ from rules.clock import TimerRanOut
 from rules.codec import codec_for
 from rules.corrections import overturning
 from rules.corrections.history import Played, Version, played_between
-from rules.corrections.obstacles import Obstacles
-from rules.corrections.orders import Orders, named_actions, read_addition, read_amendment
+from rules.corrections.obstacles import Obstacles, OpensASecret
+from rules.corrections.orders import Orders, named_actions, read_requests
 from rules.corrections.recorded_dice import RecordedDice
 from rules.corrections.replacements import Place
 from rules.decisions import Outcome, acting_seat, decide, describe
@@ -24,7 +25,7 @@ from rules.dice import rerolled, stem_of
 from rules.records import Flag, How, Input, Record
 from rules.refusals import Forbidden, Refused, look_up
 from rules.replay import apply
-from rules.ruleset import LONGEST_CASCADE, Action, Event
+from rules.ruleset import LONGEST_CASCADE, Action
 from rules.seats import SYSTEM, Seat
 from rules.submissions import Submission
 
@@ -56,6 +57,7 @@ class Rework:
         self.unreadable = False  # An event that the seat can see could not even be applied.
         self._after_new_dice = False
         self.named = named_actions(self.log, orders, seat)
+        self._asked = read_requests(self.log, orders, self.named)
 
         places = [
             self.named[key].place for key in (*orders.targets, *(each.before for each in orders.insert))
@@ -79,7 +81,7 @@ class Rework:
         try:
             self._run(later)
         except Refused as refused:
-            if not self.obstacles.new_dice:
+            if not self.obstacles.hangs_on_dice(refused):
                 raise
             self.obstacles.add(refused.detail)
             self.unreadable = True
@@ -93,14 +95,13 @@ class Rework:
                 self._insert_due(anchor, played.head)
             for number, each in enumerate(self.orders.insert):
                 if each.before == played.id:
-                    action = read_addition(self.log, each, f"insert.{number}")
+                    action = self._asked[f"insert.{number}"]
                     self._insert(anchor, played.head, Submission("", action, each.dice, each.on_behalf_of))
                     if follow_up:
                         self._insert_due(anchor, played.head)
             self._revisit(played)
-        for number, adjustment in enumerate(self.orders.adjust):
-            action = read_addition(self.log, adjustment, f"adjust.{number}")
-            self._insert(self._head + 1, None, Submission("", action))
+        for number in range(len(self.orders.adjust)):
+            self._insert(self._head + 1, None, Submission("", self._asked[f"adjust.{number}"]))
         if not self.unreadable:
             self.obstacles.check(self.state.game, self.moment.campaign.game)
         self._insert_due(self._head + 1, None)  # It would happen at once anyway, so the ruling shows it.
@@ -130,7 +131,7 @@ class Rework:
         seat, reroll = self._author(head), key in orders.reroll
         if key in orders.amend and seat.side and not self.seat.speaks_for(seat.side):
             raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
-        action = read_amendment(self.log, head.input, orders.amend.get(key), f"amend.{key}")
+        action = self._asked[f"amend.{key}"]
         entered = orders.dice.get(key, () if reroll else head.input.dice)
         asked = Submission(
             key, action, entered, occurred_at=head.input.occurred_at, hour=head.input.hour
@@ -204,9 +205,10 @@ class Rework:
     def _stand(self, change: Change, in_place_of: Played) -> None:
         played, events = change.played, change.new.events
         if change.new is not played.now or change.passed_over is not None:
-            opened = _opened((*events, *(change.passed_over or ()))) - _opened(in_place_of.now.events)
-            if opened and not self.seat.neutral_umpire:
-                raise Forbidden("This ruling would open a secret, so it is for an umpire with no side.")
+            if not self.seat.neutral_umpire:
+                known = (event for version in in_place_of.versions for event in version.events)
+                if self._opened((*events, *(change.passed_over or ()))) - self._opened(known):
+                    raise OpensASecret
             self.changes.append(change)
             self._reserved |= _stems(events)
         self._previous = played.place
@@ -217,6 +219,16 @@ class Rework:
             _fold(self.state, played, events)
         except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
             self._cannot_hold(played.id, events[0])
+
+    def _opened(self, events: Iterable[Record]) -> set[str]:
+        """The seals, and what would be shown of another side though a correction has left it unsealed."""
+        opened = set()
+        for event in (each.data for each in events):
+            with suppress(LookupError):  # It is about something that is not in this history.
+                if not event.opens() and event.side_revealed(self.state.game) not in (None, self.seat.side):
+                    opened.add(repr(event))
+            opened.update(event.opens())
+        return opened
 
     def _cannot_hold(self, action: str, head: Record) -> None:
         if not self.seat.sees(head.audience):
@@ -322,9 +334,3 @@ def _alike(one: Verdict, other: Verdict) -> bool:
 
 def _stems(events: Iterable[Record]) -> set[str]:
     return {stem_of(label) for event in events for label in event.labels}
-
-
-def _opened(events: Iterable[Record]) -> set[str]:
-    """An event that opens seals shows a secret even where a correction has left that unsealed."""
-    reveals = (event.data for event in events if type(event.data).opens is not Event.opens)
-    return {seal for reveal in reveals for seal in reveal.opens() or [repr(reveal)]}

@@ -1,6 +1,7 @@
 """An umpire's ruling: it upholds, adjusts, corrects the past or overturns another."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any, Self
 
 from pydantic import Field
@@ -61,8 +62,10 @@ class IssueRuling(Orders, CampaignAction):
             raise Refused(
                 "stale_preview", None, "preview: play has changed the result since. Preview it again."
             )
-        rework = self._rework(state, seat, state.seed)
-        if rework.obstacles.found:
+        rework = None
+        with suppress(Refused):
+            rework = self._rework(state, seat, state.seed)
+        if rework is None or rework.obstacles.found:
             raise Refused("breaks_invariant", None, self._why_not(state, seat))
         disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
         of_targets = (rule for key in self.targets for rule in rework.named[key].head.rules)
@@ -99,7 +102,7 @@ class IssueRuling(Orders, CampaignAction):
         return Rework(moment, seat, self, seed)
 
     def _why_not(self, moment: Moment, seat: Seat) -> str:
-        """In the preview's words, which tell nothing of the real dice or of a secret."""
+        """It raises or says what the preview would, which tells nothing of the real dice or of a secret."""
         trial = self._rework(moment, seat, TRIAL_SEED)
         flagged = [c.played.id for c in trial.changes if c.refusal and seat.sees(c.played.head.audience)]
         hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []

@@ -23,7 +23,7 @@ from rules.global_war import (
     stand_fast,
     war_entry,
 )
-from rules.global_war.scenario import WarScenario
+from rules.global_war.scenario import ISLAND_FORTS, WarScenario
 from rules.global_war.state import SIDES, State
 from rules.global_war.view import WarView, view
 from rules.ruleset import Ruleset, read_rules, read_sample
@@ -70,6 +70,7 @@ RULESET = Ruleset(
     view_type=WarView,
     sample=read_sample(__package__, WarScenario),
     initial=opening.initial,
+    figures={"island_forts": ISLAND_FORTS},
     seats=lambda state: head_table(SIDES),
     view=view,
     due=lambda state: (action for due in DUE for action in due(state)),

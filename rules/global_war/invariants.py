@@ -6,7 +6,6 @@ A ruling may leave an overspent nation, or enemies in one hex. Both were played,
 from collections.abc import Iterator
 
 from rules.global_war.forces import minus, part, strength
-from rules.global_war.scenario import ISLAND_FORTS
 from rules.global_war.state import State
 
 
@@ -15,8 +14,8 @@ def check(state: State) -> Iterator[str]:
         yield f"{exchange}. Insert that choice, or void the attack."
     for key, stack in state.stacks.items():
         place = state.hex(key)
-        if place.terrain == "small_island" and strength(part(stack.units, ["fort"])) > ISLAND_FORTS:
-            yield f"{place.name} would hold more than {ISLAND_FORTS} fort points (GW-13)."
+        if place.terrain == "small_island" and strength(part(stack.units, ["fort"])) > state.island_forts:
+            yield f"{place.name} would hold more than {state.island_forts} fort points (GW-13)."
         if minus(stack.idle, stack.units):
             yield f"{place.name} would have more unmaintained points than points (GW-3)."
     for nation in state.nations.values():

@@ -5,9 +5,10 @@ from rules.global_war.scenario import USA, WarScenario
 from rules.global_war.state import Fleet, Hex, Nation, Region, Stack, State
 
 
-def initial(scenario: WarScenario) -> State:
+def initial(scenario: WarScenario, island_forts: int = 6) -> State:
     state = State(
         settings=scenario.settings,
+        island_forts=island_forts,
         last_turn=scenario.turns,
         open_map=scenario.open_map,
         build_costs=dict(scenario.build_costs),

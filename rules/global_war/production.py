@@ -9,7 +9,7 @@ from rules.dice import Dice
 from rules.global_war.fleets import require_free_name, spare_name
 from rules.global_war.forces import NOUNS, SHIPS, Kind, Points, minus, part, strength
 from rules.global_war.orders import NationEvent, TurnOrder, find_hex, own_nation, require_phase
-from rules.global_war.scenario import ISLAND_FORTS, USSR, Side
+from rules.global_war.scenario import USSR, Side
 from rules.global_war.state import Fleet, Nation, Stack, State
 from rules.prose import listed
 from rules.refusals import Refused
@@ -117,9 +117,9 @@ class Build(TurnOrder):
                 "wrong_site", None, f"hex: {nation.name} cannot build {NOUNS[self.kind]} in {place.name}."
             )
         forts = strength(part(state.stack(self.hex).units, ["fort"])) + self.points
-        if self.kind == "fort" and place.terrain == "small_island" and forts > ISLAND_FORTS:
+        if self.kind == "fort" and place.terrain == "small_island" and forts > state.island_forts:
             raise Refused(
-                "too_many_forts", "GW-13", f"A small island holds at most {ISLAND_FORTS} fort points."
+                "too_many_forts", "GW-13", f"A small island holds at most {state.island_forts} fort points."
             )
         cost = state.build_costs[self.kind] * self.points
         if cost > nation.unspent:

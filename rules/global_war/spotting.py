@@ -54,6 +54,9 @@ class FleetShown(FleetEvent):
     def opens(self) -> tuple[str, ...]:
         return (f"fleet/{self.fleet}",) if self.was_sealed else ()
 
+    def side_revealed(self, state: State) -> str:
+        return state.side_of(self.fleet)
+
     def agrees_with(self, sealed: Event[Any]) -> bool:
         return isinstance(sealed, FleetSealed) and (sealed.fleet, sealed.ships) == (self.fleet, self.ships)
 

@@ -162,6 +162,7 @@ class Engagement:
 class State(TableGame):
     slots = SLOTS
     settings: WarSettings
+    island_forts: int
     last_turn: int
     open_map: bool
     build_costs: Points

@@ -48,6 +48,9 @@ class CadreRevealed(UnitEvent):
     def opens(self) -> tuple[str, ...]:
         return (f"cadre/{self.unit}",) if self.lodged else ()
 
+    def side_revealed(self, state: State) -> str:
+        return state.units[self.unit].side  # That no cadre was lodged is a secret too.
+
     def agrees_with(self, sealed: Event[Any]) -> bool:
         return isinstance(sealed, CadreLodged) and sealed.cadre == self.cadre
 

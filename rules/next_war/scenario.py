@@ -24,9 +24,9 @@ SUPPORT: tuple[Kind, ...] = ("artillery", "air_defence", "engineers")
 SUPPORT_CADRE = 5
 
 
-def _tidied(typed: object) -> object:
+def _tidied(typed: object) -> str:
     """`c 27.01` is `C2701`."""
-    return re.sub(r"[ .](?=\d\d)", "", typed.strip().upper()) if isinstance(typed, str) else typed
+    return re.sub(r"[ .](?=\d\d)", "", str(typed).strip().upper())
 
 
 _HEX = pattern(r"^[A-Z]{1,2}[0-9]{4}$", "a map's capital letter and four digits, such as C2701")

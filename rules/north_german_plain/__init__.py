@@ -16,7 +16,7 @@ from rules.north_german_plain import (
 )
 from rules.north_german_plain.scenario import PlainScenario
 from rules.north_german_plain.state import State, initial
-from rules.north_german_plain.units import STEPS
+from rules.north_german_plain.units import STACKING_LIMIT, STEPS
 from rules.north_german_plain.view import PlainView, view
 from rules.ruleset import Ruleset, read_rules, read_sample
 from rules.seats import head_table
@@ -32,7 +32,10 @@ RULESET = Ruleset(
     view_type=PlainView,
     sample=read_sample(__package__, PlainScenario),
     initial=initial,
-    figures={str(size): steps for size, steps in STEPS.items()},
+    figures={
+        **{str(size): steps for size, steps in STEPS.items()},
+        **{f"{side}_stack": most for side, most in STACKING_LIMIT.items()},
+    },
     seats=lambda state: head_table(state.sides),
     view=view,
     due=aftermath.due,

@@ -12,7 +12,7 @@ from rules.values import pattern
 A_HEX = "a hex, as two digits of column and two of row: 1005 is column 10, row 5"
 
 
-def hex_in(typed: object) -> str:
+def _hex_in(typed: object) -> str:
     """Also `10.05`, `10-05`, or a number that has lost its first zero. Not `10.5`, which may be `10.50`."""
     if not (found := re.fullmatch(r"([0-9]{1,2}) ?[-.,/:]? ?([0-9]{2})(?:\.0)?", str(typed).strip())):
         raise ValueError(f"{str(typed)[:20]!r} should be {A_HEX}")
@@ -20,7 +20,7 @@ def hex_in(typed: object) -> str:
 
 
 Hex = Annotated[
-    str, StringConstraints(max_length=4, pattern=pattern(r"^[0-9]{4}$", A_HEX)), BeforeValidator(hex_in)
+    str, StringConstraints(max_length=4, pattern=pattern(r"^[0-9]{4}$", A_HEX)), BeforeValidator(_hex_in)
 ]
 Facing = Literal["ne", "e", "se", "sw", "w", "nw"]
 

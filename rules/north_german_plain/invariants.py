@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rules.north_german_plain.orders import points_with
 from rules.north_german_plain.scenario import SUPPORT
 from rules.north_german_plain.state import State
-from rules.north_german_plain.units import STACKING_LIMIT
 
 
 def check(state: State) -> Iterator[str]:
@@ -13,7 +12,7 @@ def check(state: State) -> Iterator[str]:
         side, *others = {unit.side for unit in state.stack(hex).values()}
         if others:
             yield f"Both sides would be in {hex} (NGP-4)."
-        elif (points := points_with(state, hex)) > STACKING_LIMIT[side]:
+        elif (points := points_with(state, hex)) > state.stacking_limit[side]:
             yield f"{hex} would hold {points} stacking points (NGP-2)."
         if state.board.terrain_at(hex).cost is None:
             yield f"A unit would be in {hex}, which none can enter (NGP-4)."

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from rules.north_german_plain.state import Phase, State
-from rules.north_german_plain.units import STACKING_LIMIT, Alliance, Unit
+from rules.north_german_plain.units import Alliance, Unit
 from rules.refusals import Refused, look_up
 from rules.ruleset import Action
 from rules.seats import Role, Seat
@@ -60,11 +60,11 @@ def points_with(state: State, hex: str, *arriving: Unit) -> int:
 
 
 def has_room(state: State, hex: str, *arriving: Unit) -> bool:
-    return points_with(state, hex, *arriving) <= STACKING_LIMIT[arriving[0].side]
+    return points_with(state, hex, *arriving) <= state.stacking_limit[arriving[0].side]
 
 
 def require_room(state: State, hex: str, *arriving: Unit) -> None:
     if not has_room(state, hex, *arriving):
         side, points = arriving[0].side, points_with(state, hex, *arriving)
-        limit = f"the limit for {state.sides[side].name} is {STACKING_LIMIT[side]}"
+        limit = f"the limit for {state.sides[side].name} is {state.stacking_limit[side]}"
         raise Refused("overstacked", "NGP-2", f"{hex} would hold {points} stacking points, and {limit}.")

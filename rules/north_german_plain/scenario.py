@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 from pydantic_core import to_json
 
 from rules.bots import Json
 from rules.malformed import Inconsistent, M
-from rules.north_german_plain.hexes import Facing, Hex, hex_in
+from rules.north_german_plain.hexes import Facing, Hex
 from rules.north_german_plain.map import Columns, Faults, HexMap
 from rules.north_german_plain.units import ARTILLERY, STACKING_LIMIT, STEPS, Alliance, UnitKind, UnitSize
 from rules.ruleset import Scenario, Settings
@@ -72,27 +72,13 @@ class ColumnShifts(Strict):
     most_points: Columns = Field(2, description="Of each kind, for one side in one combat.")
 
 
-def _by_hex(typed: dict[str, ObjectiveHex]) -> dict[str, ObjectiveHex]:
-    """Not a dict of `Hex`, which would keep only one of `1005` and `10.05`."""
-    objectives, faults = dict[str, ObjectiveHex](), []
-    for key, objective in typed.items():
-        try:
-            if objectives.setdefault(hex_in(key), objective) is not objective:
-                faults.append((key[:20], f"{objectives[hex_in(key)].name} is in this hex too"))
-        except ValueError as error:
-            faults.append((key[:20], str(error)))
-    if faults:
-        raise Inconsistent(faults)
-    return objectives
-
-
 class PlainScenario(Scenario):
     turns: Annotated[int, Field(ge=1, le=1000)]
     first_player: Alliance = "pact"
     sides: Armies
     map: HexMap
     units: Annotated[tuple[CounterSetup, ...], Field(max_length=MOST_UNITS)]
-    objectives: Annotated[dict[str, ObjectiveHex], Field(max_length=100), AfterValidator(_by_hex)] = {}
+    objectives: Annotated[dict[Hex, ObjectiveHex], Field(max_length=100)] = {}
     disengagement: Disengagement = Disengagement()
     shifts: ColumnShifts = ColumnShifts()
     settings: Settings = Settings()

@@ -71,6 +71,7 @@ class State(TableGame):
     board: Board
     disengagement: Disengagement
     shifts: ColumnShifts
+    stacking_limit: dict[Alliance, int]
     turns: int
     first_player: Alliance
     sides: dict[Alliance, Army]
@@ -144,7 +145,14 @@ class State(TableGame):
             unit.moved, unit.fought, unit.disengaged = False, False, None
 
 
-def initial(scenario: PlainScenario, regiment: int = 3, battalion: int = 2, company: int = 1) -> State:
+def initial(
+    scenario: PlainScenario,
+    regiment: int = 3,
+    battalion: int = 2,
+    company: int = 1,
+    nato_stack: int = 4,
+    pact_stack: int = 3,
+) -> State:
     steps = {"regiment": regiment, "battalion": battalion, "company": company}
     armies = zip(ALLIANCES, (scenario.sides.nato, scenario.sides.pact), strict=True)
     return State(
@@ -152,6 +160,7 @@ def initial(scenario: PlainScenario, regiment: int = 3, battalion: int = 2, comp
         board=lay_out(scenario.map),
         disengagement=scenario.disengagement,
         shifts=scenario.shifts,
+        stacking_limit={"nato": nato_stack, "pact": pact_stack},
         turns=scenario.turns,
         first_player=scenario.first_player,
         to_play=scenario.first_player,

@@ -112,7 +112,7 @@ class _Reader:
         yield from layout.sheet.unclear(top.number, (at for at in used if not was_mangled(top.at(at))))
         for line in layout.body:
             yield from layout.sheet.unclear(line.number, used)
-        for line in (line for name, lines in layout.notes.items() for line in lines if name != "title"):
+        for line in (line for lines in layout.notes.values() for line in lines):
             yield from layout.sheet.unclear(line.number, range(len(line.cells)))
 
     def _columns(self) -> tuple[Axis, dict[int, str]]:

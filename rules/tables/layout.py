@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rules.cells import Unclear
 from rules.sheets import Sheet, slug, whole_number
 from rules.tables.throws import DiceKind
 
@@ -67,7 +68,7 @@ def layout_of(sheet: Sheet) -> Layout | None:
     """None if the sheet has nothing like a table."""
     lines, notes = [], dict[str, list[Line]]()
     for number, cells in sheet.rows.items():
-        line = Line(number, [cell.removeprefix("'") for cell in cells])  # A spreadsheet's mark for text.
+        line = Line(number, [*map(_unmarked, cells)])
         for column, first in line.filled()[:1]:
             if slug(first) in NOTES:
                 notes.setdefault(slug(first), []).append(line._replace(start=column + 1))
@@ -78,8 +79,14 @@ def layout_of(sheet: Sheet) -> Layout | None:
     top, column = corner
     body = [line for line in lines[top + 1 :] if line.cells != lines[top].cells and not _is_remark(line)]
     remarks = (line.filled()[0][1] for line in lines[:top] if _is_remark(line))
+    remarks = (text for text in remarks if not isinstance(text, Unclear))
     caption = next((text for text in remarks if not text.startswith(("sep=", "```"))), "")
     return Layout(sheet, column, lines[top], body, caption, notes)
+
+
+def _unmarked(cell: str) -> str:
+    """Without a spreadsheet's mark for text."""
+    return cell[1:] if cell.startswith("'") else cell
 
 
 def _named_corner(lines: list[Line]) -> tuple[int, int] | None:

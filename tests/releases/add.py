@@ -38,6 +38,7 @@ def add(plugin=None):
             release / "openapi.json.gz", (CHECKOUT / "docs" / "openapi.json").read_text(encoding="utf-8")
         )
         write_json(release / "names.json", names.public_names())
+        write_json(release / "flag-defaults.json", names.flag_defaults())
         played = weekends.record(release / "weekend", installed().values())
         weekends.record_postgresql(release / "weekend")
         _add_plugin(plugin or RELEASES[-1] / "plugin", release)

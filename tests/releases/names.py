@@ -56,6 +56,18 @@ def other_names():
     }
 
 
+def flag_defaults(command=None, name="watchkeeper"):
+    command = command or typer.main.get_command(app)
+    found = {
+        f"{name} {each.opts[0]}": each.default
+        for each in command.params
+        if type(each.default) in (bool, int, str)
+    }
+    for word, under in getattr(command, "commands", {}).items():
+        found |= flag_defaults(under, f"{name} {word}")
+    return found
+
+
 def look_up(name):
     """`module:Class.member`, or GONE. A field is there, though its class has no such attribute."""
     module, _, path = name.partition(":")

@@ -59,7 +59,7 @@ def test_every_flag_variable_tag_block_and_rule_is_there(release):
         faults += [f"{name} is gone" for name in released[kind] if name not in today]
         for name in released[kind].keys() & today if isinstance(today, dict) else ():
             faults += [f"{name}: {why}" for why in names.broken_calls(released[kind][name], today[name])]
-    assert faults == []
+    assert faults + lost(read_json(release / "flag-defaults.json"), names.flag_defaults()) == []
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 from pydantic import Field
 
 from rules.malformed import Malformed
+from rules.north_german_plain.hexes import Hex
 from rules.north_german_plain.units import STACKING_LIMIT, STEPS
 from rules.recorded import reader_of
 from rules.registry import installed
@@ -24,7 +25,7 @@ from tests.support.memory import Game
 FIRST = RELEASES[0]
 
 
-def test_replay_reads_no_figure_of_the_rules(monkeypatch):
+def test_neither_replay_nor_the_invariants_read_a_figure_of_todays_rules(monkeypatch):
     logs = [read_log(read_text(file)) for release in RELEASES for file in exports_of(release)]
     states = [replay(*log) for log in logs]
     packages = tuple(f"{ruleset.package}." for ruleset in installed().values())
@@ -34,6 +35,9 @@ def test_replay_reads_no_figure_of_the_rules(monkeypatch):
             if name.isupper() and name != "NO_SIDES" and all(type(each) is int for each in figures):
                 monkeypatch.delattr(module, name)
     assert [replay(*log) for log in logs] == states
+    assert [
+        breach for (rules, _), state in zip(logs, states, strict=True) for breach in rules.check(state.game)
+    ] == []
 
 
 def test_a_game_opens_verifies_and_is_ruled_on_after_a_limit_is_lowered(monkeypatch):
@@ -45,9 +49,9 @@ def test_a_game_opens_verifies_and_is_ruled_on_after_a_limit_is_lowered(monkeypa
     with pytest.raises(Malformed, match="the limit is 1"):
         Game("north-german-plain")
     assert replay(ruleset, entries) == before
-    assert list(ruleset.check(before.game))
     assert Verifier(text.splitlines, io.BytesIO()).verify().rules_changed
-    game = Game.resumed(ruleset, entries[:1])
+    stricter = replace(ruleset, check=lambda state: ["A stack is over today's limit."])
+    game = Game.resumed(stricter, entries[:1])
     pool = {"type": "set_pool", "data": {"side": "nato", "kind": "air", "points": 9}}
     game.act("umpire", "issue_ruling", reason="A miscount", adjust=[pool])
     assert game.campaign.game.sides["nato"].pools["air"] == 9
@@ -60,6 +64,13 @@ def test_a_game_keeps_the_figures_that_it_began_with(monkeypatch):
     resumed = [Game.resumed(old.ruleset, game.log) for game in (old, new)]
     assert [group(game)["loris"] for game in resumed] == [3, 4]
     assert [list(old.ruleset.check(game.campaign.game)) for game in resumed] == [[], []]
+
+
+def test_a_setting_beyond_todays_bounds_is_still_offered():
+    game = Game()
+    game.campaign.game.settings = game.campaign.game.settings.model_copy(update={"transit_turns": 99})
+    (offer,) = [each for each in game.state()["allowed_actions"] if each["type"] == "change_settings"]
+    assert offer["choices"][0]["settings"]["transit_turns"] == 99
 
 
 def test_units_keep_the_steps_that_they_were_set_up_with(monkeypatch):
@@ -77,6 +88,7 @@ def test_what_was_logged_is_held_to_no_bound_or_validator():
     logged = {"id": "A b", "name": "", **place, "cv": 20, "breakpoint": 0, "units": [unit]}
     (read,) = reader_of(roster)(json.dumps([logged]))
     assert (read.cv, read.units[0].count, read.units[0].calibre_mm) == (20, 5000, None)
+    assert reader_of(Hex)('"J5"') == "J5"
 
 
 class PlanesArrived(Event):

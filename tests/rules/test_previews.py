@@ -154,3 +154,27 @@ def test_a_latecomer_who_holds_an_air_card_cannot_be_voided_alone():
         "nato-staff", "assign_air_card", hour=1, card="nato-close", battlegroup=added.data.battlegroup.id
     )
     assert "not in the game" in game.preview("umpire", {"void": [added.action]}).broken[0]
+
+
+def test_a_ruling_that_fails_anyway_is_refused_alike_whatever_the_real_dice():
+    answers = set()
+    for seed in range(6):
+        game = Game(dice_seed=str(seed), settings={"flight_roll": "by_staff"}).start()
+        contest(game, "bodo", 1, 1)
+        game.act("nato-staff", "roll_flights", hour=1, dice=[1, 1])
+        reroll = {"reason": "To see", "reroll": [game.last_action]}
+        order(game, "report_combat", hour=1)
+        probe = {"before": game.last_action, "type": "lose_aircraft", "data": {"hour": 1, "card": "a10-1"}}
+        for last in ({"type": "typo"}, {"type": "set_cv", "data": {"battlegroup": "nobody", "cv": 5}}):
+            orders = {**reroll, "insert": [probe], "adjust": [last]}
+            answers.add(repr(attempt(game.act, "umpire", "issue_ruling", orders)))
+    assert len(answers) == 2
+
+
+def test_a_fault_that_no_dice_can_mend_is_not_blamed_on_them(game):
+    order(game, "roll_command")
+    reroll = game.last_action
+    order(game, "report_combat", hour=1)
+    orders = {"reroll": [reroll], "amend": {game.last_action: {"battlegroup": "nobody"}}}
+    assert attempt(game.preview, "umpire", orders).code == "unknown_battlegroup"
+    assert game.refusal("umpire", "issue_ruling", orders, reason="A slip").code == "unknown_battlegroup"

@@ -6,7 +6,7 @@ import pytest
 
 from rules.codec import codec_for
 from rules.registry import installed
-from tests.support import playing_umpires
+from tests.support import next_war, playing_umpires
 from tests.support.arctic import RIFLES, contest, small_decks
 from tests.support.global_war import AXIS, War, fleet
 from tests.support.memory import Game, attempt
@@ -121,3 +121,13 @@ def test_a_fleet_that_a_ruling_leaves_unsealed_is_not_shown_by_a_search():
     war.act("umpire", "issue_ruling", reason="Never sealed", void=[sealed], later_actions="keep")
     assert "turned over" in str(war.preview("umpire", orders))
     assert "would open a secret" in str(attempt(war.preview, "axis-umpire", orders))
+
+
+def test_an_umpire_who_plays_rules_on_a_reveal_of_their_own_sides():
+    war = next_war.War(seats=playing_umpires("next-war"))
+    war.order("break_down", by="pact-staff", unit=next_war.POLES)
+    assert war.events("cadre_revealed")
+    war.act("pact-umpire", "issue_ruling", reason="Too soon", void=[war.last_action])
+    again = {"before": war.last_action, "type": "break_down", "data": {**war.now, "unit": next_war.POLES}}
+    assert war.preview("pact-umpire", {"insert": [again]}).differences
+    war.act("pact-umpire", "issue_ruling", reason="It was not", overturn=war.last_action)

@@ -167,9 +167,9 @@ def test_no_damage_to_a_signed_body_crashes_it(played):
 
 def test_a_key_that_is_given_twice_is_unsound(played):
     lines = exported(played.log)
-    with pytest.raises(Unsound, match="Entry 2: seq is given twice"):
+    with pytest.raises(Unsound, match="Entry 2: 'seq' is given twice"):
         verify([lines[0], lines[1].replace("{", '{"seq":7,', 1), *lines[2:]])
     first, (seq, audience, body, _) = played.log[:2]
     body = body.replace('"hour":1,', '"hour":9,"hour":1,', 1)
-    with pytest.raises(Unsound, match=r"Entry 2: data\.hour is given twice"):
+    with pytest.raises(Unsound, match=r"Entry 2: 'data\.hour' is given twice"):
         verify(exported([first, Entry(seq, audience, body, link(first.hash, seq, True, digest_of(body)))]))

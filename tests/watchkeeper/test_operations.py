@@ -70,6 +70,9 @@ def test_a_laptop_saves_a_backup_at_each_bell_and_keeps_the_last_few(laptop, tmp
     assert "Stop it first" in refusal(laptop.run("watchkeeper", "restore", latest, "--replace"))
     laptop.kill()
     (tmp_path / "data" / "watchkeeper.sqlite3").write_text("ruined" * 1000)
+    for companion in tmp_path.glob("data/*.sqlite3-*"):
+        companion.unlink()
+    assert "restore a backup with --replace" in refusal(laptop.run("watchkeeper", "backup", "ruined.zip"))
     succeeds(laptop.run("watchkeeper", "restore", latest, "--replace"))
     laptop.start()
     assert campaign.hour == 4

@@ -258,7 +258,9 @@ def test_a_hidden_row_is_neither_imported_nor_dropped():
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("explains", [",,,,-,-,,,-,mm", "name,name,name,,pips,units,name,,models,(mm)"])
+@pytest.mark.parametrize(
+    "explains", [",,,,-,-,,,-,mm", ",,,,2-12,2d6,,,no.,mm", "name,name,name,,pips,units,name,,models,(mm)"]
+)
 def test_a_row_of_units_under_the_headings_is_passed_over(delimiter, explains):
     rows = [ROWS[0], explains.split(","), *ROWS[1:]]
     assert battlegroups(as_csv(rows, delimiter)) == SCENARIO["battlegroups"]
@@ -275,9 +277,23 @@ def test_a_very_long_cell_is_told_as_that():
     ]
 
 
+@pytest.mark.parametrize(
+    "row", [",Brigade Nord,,,,,Leopard 2,tank,six,", "Norway,Guard,Narvik,militia,TBD,TBD,,,,"]
+)
+def test_a_faulty_first_row_is_never_taken_for_one_of_units(row):
+    assert {fault.row for fault in faults(as_csv([ROWS[0], row.split(","), *ROWS[1:]]))} == {2}
+
+
 @pytest.mark.parametrize("save", [as_csv, as_xlsx])
-def test_a_row_that_is_too_wide_is_refused_and_not_cut(save):
-    assert "row 2: it is over the limit of 256 columns" in str(faults(save([ROWS[0], [""] * 256 + ["x"]]))[0])
+def test_one_cell_far_to_the_right_is_passed_over_and_many_are_refused(save):
+    far = [*ROWS[0], *[""] * 16_000, "x"]
+    assert battlegroups(save([far, *ROWS[1:]])) == SCENARIO["battlegroups"]
+    assert "over the limit of 500,000 cells" in str(faults(save([far] * 32))[0])
+
+
+@pytest.mark.parametrize("delimiter", [",\t", ";\t"])
+def test_a_tab_after_each_delimiter_is_only_space(delimiter):
+    assert battlegroups("\n".join(map(delimiter.join, ROWS)).encode()) == SCENARIO["battlegroups"]
 
 
 def test_a_cell_far_down_costs_no_more_than_any_other():

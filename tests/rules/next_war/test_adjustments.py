@@ -1,5 +1,6 @@
 import pytest
 
+from rules.malformed import Malformed
 from tests.support.next_war import War
 
 
@@ -25,3 +26,10 @@ def test_contamination_lasts_until_it_is_reported_clear():
 @pytest.mark.parametrize("typed", ["c2311", " C 2311", "C23.11"])
 def test_a_hex_is_read_however_it_is_typed(typed):
     assert War().order("use_chemicals", hex=typed)[0].data.hex == "C2311"
+
+
+def test_two_spellings_of_one_key_are_refused_and_a_number_gets_an_example():
+    with pytest.raises(Malformed, match=r"mines\.c2701: it is given twice"):
+        War(mines={"C2701": 1, "c2701": 5})
+    with pytest.raises(Malformed, match="such as C2701"):
+        War().order("use_chemicals", hex=2701)

@@ -185,5 +185,5 @@ def test_a_hex_that_could_be_another_names_its_unit_and_gives_an_example(typed):
 
 def test_two_spellings_of_one_objective_are_refused():
     twice = {"0905": {"name": "Bridge", "points": 1}, "9.05": {"name": "Ford", "points": 2}}
-    with pytest.raises(Malformed, match="Bridge is in this hex too"):
+    with pytest.raises(Malformed, match=r"objectives\.9\.05: it is given twice"):
         set_up_at("0505", objectives=twice)

@@ -1,4 +1,5 @@
 import datetime
+import io
 import json
 from datetime import date
 from fractions import Fraction
@@ -6,6 +7,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
 from rules.malformed import Malformed, parse
 from rules.tables import Table
@@ -226,3 +228,24 @@ def test_a_file_with_far_more_cells_than_any_table_is_refused():
     for data in (workbook(one=rows), "\n".join(",".join(map(str, row)) for row in rows).encode()):
         with pytest.raises(Malformed, match="over the limit of 60,000 cells"):
             read_table(data)
+
+
+def test_a_line_above_a_table_that_is_no_value_is_not_its_title():
+    rows = [["Roll", "1:1"], *([roll, "S" if roll > 3 else "-"] for roll in range(1, 7))]
+    for cell in ("=A20", "#REF!", date(2026, 1, 2)):
+        assert read_table(workbook(one=[[cell], *rows])).title == "Combat table"
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_hidden_sheets_and_formatted_empty_cells_do_not_count_against_a_table(hidden):
+    book = load_workbook(io.BytesIO(workbook(one=[["Roll", "1:1"], ["1-3", "-"], ["4-6", "S"]])))
+    other, file = book.create_sheet(), io.BytesIO()
+    other.sheet_state = "hidden" if hidden else "visible"
+    for cell in (cell for row in other["A1:Z2500" if hidden else "A1:Z5000"] for cell in row):
+        cell.value, cell.number_format = 1 if hidden else None, "0.0"
+    book.save(file)
+    assert read_table(file.getvalue()).results == ("-", "S")
+
+
+def test_semicolons_in_the_notes_of_a_narrow_table_are_not_its_delimiter():
+    assert read_table(b"Roll,3,Notes\n1-3,-,a; b; c; d\n4-6,S,a; b; c; d\n").results == ("-", "S")
