@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
-from campaigns import models, news, seating, snapshots, statements
+from campaigns import models, news, placing, seating, snapshots, statements
 from campaigns.models import Campaign
 from campaigns.receipts import IdReused, Receipt, turned_away
 from campaigns.states import StoredLog, state_at
@@ -24,11 +24,13 @@ from rules.corrections.replacements import HistoryCorrected
 from rules.founding import NewCampaign, first_event
 from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed, parse, refuse_repeats
+from rules.objections import for_people
 from rules.prose import listed
 from rules.referee import Referee
 from rules.refusals import Refused
 from rules.seating import SeatReissued
 from rules.submissions import ActionRequest, read_submission
+from rules.views import names_for
 
 ACTIONS_A_COMMIT = 25  # A long batch lets bells and other seats in between its parts.
 
@@ -65,17 +67,17 @@ def submit(seat: models.Seat, request: ActionRequest) -> str:
 
 def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
     """A receipt for each, in order. One that is malformed or reuses an ID is refused like any other."""
-    receipts = []
+    receipts, order = {}, placing.order_of_play(seat.campaign, requests)
     for start in range(0, len(requests), ACTIONS_A_COMMIT):
         with transaction.atomic():
             campaign = statements.locked_campaign(seat.campaign_id)
-            for sent in requests[start : start + ACTIONS_A_COMMIT]:
+            for index in order[start : start + ACTIONS_A_COMMIT]:
                 try:
-                    refuse_repeats(sent)
-                    receipts.append(_submit(campaign, seat, parse(ActionRequest, json.dumps(sent))))
+                    refuse_repeats(sent := requests[index])
+                    receipts[index] = _submit(campaign, seat, parse(ActionRequest, json.dumps(sent)))
                 except (Malformed, IdReused) as error:
-                    receipts.append(turned_away(campaign, sent, error).model_dump_json())
-    return receipts
+                    receipts[index] = turned_away(campaign, sent, error).model_dump_json()
+    return [receipts[index] for index in sorted(receipts)]
 
 
 def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> str:
@@ -85,12 +87,13 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> st
         if (owner, first_asked) != (seat.pk, asked):
             raise IdReused
         return body
-    submission = read_submission(campaign.ruleset, request)  # Today's rules may not take a known one.
     referee, sender = _at_present(campaign), seat.at_table
     try:
-        referee.submit(sender, submission)
+        # Not before the look for a receipt: today's rules may not take an action that is known.
+        referee.submit(sender, read_submission(campaign.ruleset, placing.placed(campaign, request)))
     except Refused as refused:
-        answer: dict[str, Any] = {"status": "refused", "events": [], **vars(refused)}
+        faults = for_people(refused, names_for(campaign.ruleset, referee.state, sender))
+        answer: dict[str, Any] = {"status": "refused", "events": [], "faults": faults, **vars(refused)}
     else:
         _append(campaign, referee)
         for _, record in referee.written:
@@ -101,7 +104,9 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> st
         read = codec_for(campaign.ruleset).read_event
         events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
         answer = {"status": "accepted", "events": events}
-    receipt = Receipt(id=submission.id, checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer)
+    receipt = Receipt(
+        id=str(request.id), checkpoint=campaign.checkpoint(campaign.seq, campaign.hash), **answer
+    )
     body = receipt.model_dump_json()
     row = {"campaign_id": campaign.id, "action": request.id, "seat_id": seat.pk, "recorded_at": referee.now}
     statements.insert(models.Receipt, [{**row, "accepted": not receipt.code, "request": asked, "body": body}])

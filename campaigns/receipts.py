@@ -8,7 +8,9 @@ from pydantic_core import from_json
 
 from campaigns import models
 from rules.chain import Checkpoint
-from rules.malformed import Malformed
+from rules.malformed import Fault, Malformed
+from rules.names import Names
+from rules.objections import for_people
 from rules.records import ShownEvent
 from rules.refusals import ErrorCode
 from rules.seats import Role
@@ -26,6 +28,11 @@ class Receipt(Frozen):
     code: ErrorCode | None = None
     rule: str | None = None
     detail: str | None = None
+    faults: list[Fault] = Field(
+        [],
+        exclude_if=lambda faults: not faults,
+        description="The refusal in a player's words. Each `field` is a path into `data`, `dice`, or empty.",
+    )
 
 
 class IdReused(Exception):
@@ -45,6 +52,7 @@ def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | I
         checkpoint=campaign.checkpoint(campaign.seq, campaign.hash),
         code="id_reused" if isinstance(error, IdReused) else "malformed",
         detail=str(error),
+        faults=[] if isinstance(error, IdReused) else for_people(error, Names({})),
     )
 
 

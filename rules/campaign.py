@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol
 
 from rules.chain import GENESIS, Entry
 from rules.dice import Ledger
+from rules.prose import titled, words
 from rules.ruleset import Action, Event, G, Ruleset
 from rules.seats import Audience, Seat
 
@@ -61,6 +62,16 @@ class CampaignState(Generic[G]):
     @property
     def ended(self) -> bool:
         return self.clock.status is ClockStatus.ENDED
+
+    def side_name(self, side: str) -> str:
+        return self.game.name_of(side) or titled(side)
+
+    def seat_name(self, name: str) -> str:
+        """`Warsaw Pact staff`, for `pact-staff`."""
+        side = self.seats[name].side if name in self.seats else None
+        if side and name.startswith(f"{side}-") and not self.game.name_of(name):
+            return f"{self.side_name(side)} {words(name.removeprefix(f'{side}-').replace('-', '_'))}"
+        return self.game.name_of(name) or titled(name)
 
 
 class Log(Protocol):

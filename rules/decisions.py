@@ -44,12 +44,18 @@ def describe(event: Event[Any], state: CampaignState[Any]) -> str:
     return event.describe(state if event.of_campaign else state.game)
 
 
+def may_enter_dice(state: CampaignState[Any], sender: Seat) -> bool:
+    allowed: str = state.game.settings.entered_dice
+    return allowed == "anyone" or (allowed == "umpires" and sender.role is Role.UMPIRE)
+
+
 def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission) -> Seat:
     """The seat that the rules should see: the sender, or whoever an umpire is acting for."""
     umpire = sender.role is Role.UMPIRE
-    may_enter = state.game.settings.entered_dice
-    if submission.dice and (may_enter == "nobody" or (may_enter == "umpires" and not umpire)):
-        raise Forbidden(f"dice: in this campaign real dice are entered by {may_enter}.")
+    if (submission.dice or submission.total) and not may_enter_dice(state, sender):
+        raise Forbidden(
+            f"dice: in this campaign real dice are entered by {state.game.settings.entered_dice}."
+        )
     if submission.on_behalf_of in (None, sender.name):
         return sender
     if not umpire:
@@ -61,12 +67,13 @@ def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission)
 
 
 def hour_of(state: CampaignState[Any], submission: Submission) -> int:
-    """The hour that an action counts for. One that names an hour in its data is judged by that."""
+    """The hour that an action counts for. One that names its hour or its turn is judged by that."""
     now: int = state.game.hour
-    action, tapped = submission.action, submission.hour
-    if tapped is None or hasattr(action, "hour"):
+    action, named = submission.action, getattr(submission.action, "hour", None)
+    tapped = submission.hour if named is None else named if action.fact else None
+    if tapped is None:
         return now
-    if tapped < now and not action.fact:
+    if tapped < now and not (action.fact or hasattr(action, "turn")):
         raise Refused("wrong_hour", None, f"hour: this was meant for hour {tapped}, and it is hour {now}.")
     return min(tapped, now)
 
@@ -96,3 +103,16 @@ def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[
         ):
             raise Refused("name_taken", None, f"'{event.seat.name}' is the name of another seat.")
     return outcomes
+
+
+def costs_of(state: CampaignState[Any], action: Action[Any], outcomes: list[Outcome]) -> list[str]:
+    return [] if action.of_campaign else list(action.costs(state.game, [each.event for each in outcomes]))
+
+
+def require_costs_accepted(
+    state: CampaignState[Any], submission: Submission, outcomes: list[Outcome]
+) -> None:
+    if submission.accepts is not None:
+        costs = costs_of(state, submission.action, outcomes)
+        if unseen := [cost for cost in costs if cost not in submission.accepts]:
+            raise Refused("has_cost", None, " ".join(unseen))

@@ -8,6 +8,9 @@ import hmac
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+from typing import Literal
+
+from pydantic import Field
 
 from rules.prose import counted
 from rules.refusals import Refused
@@ -16,11 +19,22 @@ from rules.values import Frozen
 # Not any campaign's seed, so trying something out says nothing about the dice that it would get.
 TRIAL_SEED = b"trial"
 
+Read = Literal["faces", "total", "digits"]  # Each die by itself, added up, or as tens and units.
+
 
 class Roll(Frozen):
     label: str
     faces: tuple[int, ...]
     entered: bool
+    total_only: bool = Field(
+        False,
+        exclude_if=lambda value: not value,
+        description="Only the total was entered, so the faces say nothing but that. Left out if false.",
+    )
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
 
 
 class Draw(Frozen):
@@ -72,18 +86,33 @@ def rerolled(label: str) -> str:
     return f"{stem}/{int(reroll) + 1}"
 
 
+def _adding_up_to(total: int, dice: int, read: Read) -> list[int]:
+    if read != "total":
+        raise Refused("wrong_dice", None, "total: this roll needs the face of each die.")
+    if not dice <= total <= 6 * dice:
+        raise Refused("wrong_dice", None, f"total: this roll gives {dice} to {6 * dice}, not {total}.")
+    return [(total + each) // dice for each in range(dice)]
+
+
 class Dice:
     """The dice of one action. Each roll is recorded on the next event that the action yields."""
 
-    def __init__(self, seed: bytes, ledger: Ledger, entered: Sequence[int] = ()) -> None:
+    def __init__(
+        self, seed: bytes, ledger: Ledger, entered: Sequence[int] = (), total: int | None = None
+    ) -> None:
+        """`total` stands for the real dice of the first roll, if that roll adds them up."""
         self._seed = seed
         self._ledger = ledger
         self._entered = list(entered)
+        self._total = total
         self._labels: set[str] = set()
         self._rolls: list[Roll] = []
         self._draws: list[Draw] = []
 
-    def roll(self, dice: int, purpose: str, subject: str, when: str) -> tuple[int, ...]:
+    def roll(self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces") -> tuple[int, ...]:
+        total, self._total = self._total, None
+        if total is not None:
+            self._entered[:0] = _adding_up_to(total, dice, read)
         if 0 < len(self._entered) < dice:
             raise Refused(
                 "wrong_dice",
@@ -93,7 +122,9 @@ class Dice:
         label = self._label(purpose, subject, when)
         entered, self._entered = tuple(self._entered[:dice]), self._entered[dice:]
         faces = entered or self._faces(label, dice)
-        self._rolls.append(Roll(label=label, faces=faces, entered=bool(entered)))
+        self._rolls.append(
+            Roll(label=label, faces=faces, entered=bool(entered), total_only=total is not None)
+        )
         return faces
 
     def draw(self, cards: int, deck: Sequence[str], purpose: str, subject: str, when: str) -> tuple[str, ...]:
@@ -107,6 +138,8 @@ class Dice:
         return made
 
     def refuse_leftovers(self) -> None:
+        if self._total is not None:
+            raise Refused("wrong_dice", None, "total: this action rolls no dice.")
         if self._entered:
             spare = counted(len(self._entered), "die", "dice")
             raise Refused("wrong_dice", None, f"dice: {spare} more than this action rolls.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules.bots import Json
+from rules.names import Names
 from rules.prose import listed, sentence
 
 
@@ -15,9 +16,9 @@ class Difference(NamedTuple):
 
     def plainly(self) -> str:
         """`Brigade Nord: base hits is 2, not 3.`"""
-        owner, words, node = "", list[str](), self.view
+        owner, words, node, names = "", list[str](), self.view, Names(self.view)
         for key in self.path:
-            node, words = node.get(key) or {}, [*words, key.replace("_", " ")]
+            node, words = node.get(key) or {}, [*words, names.value(key)]
             if not isinstance(node, dict):
                 break
             if isinstance(node.get("name"), str) and key != self.path[-1]:
@@ -26,7 +27,7 @@ class Difference(NamedTuple):
         if isinstance(self.before, dict) or isinstance(self.after, dict):
             what += " is removed" if self.after is None else " is added"
         else:
-            what += f" is {_spelt(self.after)}, not {_spelt(self.before)}"
+            what += f" is {_spelt(names.value(self.after))}, not {_spelt(names.value(self.before))}"
         return sentence(what)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, create_model
 from pydantic_core import to_json
 
 from rules.dice import Dice
-from rules.prose import listed
+from rules.prose import listed, words
 from rules.recorded import reader_of
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Events, Game, Settings
@@ -26,8 +26,12 @@ class SettingsChanged(Event[Game]):
         return tuple(f"settings.{name}" for name in self.changes)
 
     def describe(self, state: Game) -> str:
-        changes = listed(f"{name} is {str(value).lower()}" for name, value in self.changes.items())
+        changes = listed(f"{words(name)} is {_spelt(value)}" for name, value in self.changes.items())
         return f"From now on, {changes}."
+
+
+def _spelt(value: JsonValue) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else words(value)
 
 
 class ChangeSettings(Action[Game]):

@@ -64,7 +64,7 @@ class SeatAdded(CampaignEvent):
         state.seats[self.seat.name] = self.seat
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"There is a new {self.seat.role}'s seat, {self.seat.name}."
+        return f"There is a new {self.seat.role}'s seat, {state.seat_name(self.seat.name)}."
 
 
 class CampaignEnded(CampaignEvent):

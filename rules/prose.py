@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+CAPITALS = {"co", "cv", "drm", "eccm", "ecm", "ew", "hq", "id", "lori", "nato", "uk", "usa", "ussr"}
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
@@ -30,3 +32,17 @@ def in_words(number: int, noun: str) -> str:
 
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
+
+
+def words(name: object) -> str:
+    """`deliver LORI`, from `deliver_lori`."""
+    return " ".join(word.upper() if word in CAPITALS else word for word in str(name).split("_"))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def titled(key: str) -> str:
+    """`Norwegian Sea`, from `norwegian-sea`: a name for what was given none."""
+    return " ".join(map(capitalised, words(key.replace("-", "_")).split()))

@@ -16,6 +16,9 @@ class Input(Frozen):
     version: int = Field(1, description="That of the action, whose `data` may have another shape in each.")
     data: dict[str, JsonValue]
     dice: tuple[int, ...] = ()
+    total: int | None = Field(
+        None, exclude_if=lambda value: value is None, description="Of the first roll, if only that was given."
+    )
     hour: int | None = Field(None, description="The hour of the tap, as the client saw it.")
     occurred_at: datetime | None = Field(None, description="The client's own time: evidence, never trusted.")
 

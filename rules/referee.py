@@ -11,7 +11,7 @@ from rules.campaign import CampaignState, Log, Moment
 from rules.chain import Entry, digest_of, link
 from rules.codec import write_body
 from rules.corrections.replacements import HistoryCorrected, is_correction, overlay_of
-from rules.decisions import Outcome, acting_seat, decide, describe, hour_of
+from rules.decisions import Outcome, acting_seat, decide, describe, hour_of, require_costs_accepted
 from rules.dice import Dice
 from rules.lifecycle import CampaignCreated
 from rules.records import Input, Opened, Record
@@ -52,10 +52,11 @@ class Referee:
 
     def _run(self, submission: Submission, sender: Seat) -> None:
         seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)
-        dice = Dice(self.seed, self.state.ledger, submission.dice)
+        dice = Dice(self.seed, self.state.ledger, submission.dice, submission.total)
         outcomes = decide(
             Moment(self.state, self.now, self.seed, self.log, submission.id), submission.action, seat, dice
         )
+        require_costs_accepted(self.state, submission, outcomes)
         for number, outcome in enumerate(outcomes):
             self._write(outcome, submission.id, hour, sender, seat, None if number else submission.as_input())
         if shares := [each.event for each in outcomes if isinstance(each.event, HistoryCorrected)]:

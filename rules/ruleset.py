@@ -12,6 +12,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self,
 
 from pydantic import Field, JsonValue
 
+from rules.asks import Ask
 from rules.bots import Hall, Json
 from rules.dice import Dice
 from rules.differences import Difference
@@ -55,6 +56,10 @@ class Game:
     settings: Settings
     hour: int = 0  # Kept by the clock; 0 before the start.
     night: bool = False  # Set by the ruleset to stop the bells, and cleared to start a fresh hour.
+
+    def name_of(self, key: str) -> str | None:
+        """What everyone calls a side, or the seat of a force. Without it, a name is made from the ID."""
+        return None
 
 
 class GameView(Frozen):
@@ -125,10 +130,14 @@ class Action(Strict, Generic[S]):
     version: ClassVar[int] = 1
     roles: ClassVar[tuple[Role, ...]] = ()  # Besides umpires.
     system: ClassVar[bool] = False  # No seat can send it.
-    fact: ClassVar[bool] = False  # It reports what happened, so it can come late. A choice cannot.
+    fact: ClassVar[bool] = False  # It happened on the table, so it can come late. Hindsight cannot help it.
+    counted_at_bell: ClassVar[bool] = False  # So if it comes late, it follows the rest of its hour's taps.
     adjustment: ClassVar[bool] = False  # Only a ruling can carry it.
     final: ClassVar[bool] = False  # The clock depends on it, so a ruling can only recalculate it.
     editable: ClassVar[tuple[str, ...]] = ()  # Fields that `candidates` only gives an example of.
+    one_of: ClassVar[
+        tuple[str, ...]
+    ] = ()  # Exactly one of these fields is given, so its form offers a choice.
     of_campaign: ClassVar[bool] = False
 
     def decide(self, state: S, seat: Seat, dice: Dice) -> Events:
@@ -137,6 +146,13 @@ class Action(Strict, Generic[S]):
         The action's input is logged with its first event, so a secret action yields a secret event first.
         """
         raise NotImplementedError
+
+    def costs(self, state: S, events: Sequence[Event[S]]) -> Iterable[str]:
+        """A sentence for each price that cannot be taken back, which a page shows before it sends this.
+
+        `events` are those of a trial with other dice. Tell nothing that hangs on dice or on a secret.
+        """
+        return ()
 
     def upcast(self) -> "Action[S]":
         """The same request in the next version of this action, once there is one."""
@@ -201,7 +217,7 @@ class Measures(NamedTuple):
     """One point of the after-action report's charts."""
 
     period: str  # Such as `3`, for hour 3.
-    charts: Mapping[str, Mapping[str, int]]  # By title: each line's value.
+    charts: Mapping[str, Mapping[str, int | None]]  # By title: each line's value, if it is known.
 
 
 class Pages(NamedTuple):
@@ -211,6 +227,8 @@ class Pages(NamedTuple):
     period: str = "Hour"
     period_ends: tuple[str, ...] = ("bell_rang",)  # The report measures just before each of these events.
     measure: Callable[[Json], Measures] | None = None
+    asks: Mapping[str, Ask] = {}  # By `action.field`, or by `field` for every action that has it.
+    titles: Mapping[str, str] = {}  # By action, where its tag does not say it well.
 
 
 G = TypeVar("G", bound=Game)

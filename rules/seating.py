@@ -27,7 +27,7 @@ class SeatReissued(CampaignEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         what = f"is handed over to {self.player}" if self.player else "gets a new join code"
-        return f"The seat {self.seat} {what}, and its old tokens stop working."
+        return f"The seat of {state.seat_name(self.seat)} {what}, and its old tokens stop working."
 
 
 class AddSeat(CampaignAction):

@@ -11,7 +11,7 @@ from rules.codec import codec_for
 from rules.malformed import Malformed
 from rules.records import Input
 from rules.ruleset import Action, Ruleset
-from rules.values import Faces, Id, Strict, Tag
+from rules.values import Faces, Id, Prose, Strict, Tag
 
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -25,11 +25,22 @@ class ActionRequest(Strict):
     type: Tag
     data: dict[str, JsonValue] = {}
     dice: Faces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
+    total: Annotated[int, Field(ge=1, le=600)] | None = Field(
+        None, description="In place of the first roll's real dice, if the rule adds them up."
+    )
     hour: Annotated[int, Field(ge=0, le=100_000_000)] | None = Field(
         None, description="The hour of the tap. A fact is logged under it; a late choice is refused."
     )
     on_behalf_of: Id | None = Field(None, description="For umpires: the seat to act for.")
     occurred_at: Instant | None = Field(None, description="The client's own time, kept as evidence.")
+    tapped_between: Annotated[list[Instant], Field(min_length=2, max_length=2)] | None = Field(
+        None,
+        description="The earliest and latest time of the tap, by the server's clock. The server finds `hour` "
+        "from the bells as they rang, and the `hour` of `data` too if that is left out.",
+    )
+    accepts: Annotated[list[Prose], Field(max_length=200)] | None = Field(
+        None, description="The costs that the player was shown. If given, any other cost is a refusal."
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +51,8 @@ class Submission:
     on_behalf_of: str | None = None
     occurred_at: datetime | None = None
     hour: int | None = None
+    total: int | None = None
+    accepts: list[str] | None = None
 
     def as_input(self) -> Input:
         kind, data = type(self.action), self.action.model_dump(mode="json", exclude_none=True)
@@ -48,6 +61,7 @@ class Submission:
             version=kind.version,
             data=data,
             dice=self.dice,
+            total=self.total,
             occurred_at=self.occurred_at,
             hour=self.hour,
         )
@@ -59,5 +73,12 @@ def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission
         raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
     action = codec_for(ruleset).read_request(request.type, request.data, "data")
     return Submission(
-        str(request.id), action, request.dice or (), request.on_behalf_of, request.occurred_at, request.hour
+        id=str(request.id),
+        action=action,
+        dice=request.dice or (),
+        on_behalf_of=request.on_behalf_of,
+        occurred_at=request.occurred_at,
+        hour=request.hour,
+        total=request.total,
+        accepts=request.accepts,
     )

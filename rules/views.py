@@ -11,6 +11,7 @@ from rules.campaign import CampaignState, ClockStatus, Log
 from rules.chain import Entry, digest_of
 from rules.codec import codec_for
 from rules.malformed import Malformed, parse
+from rules.names import Names
 from rules.offers import AllowedAction, allowed_actions
 from rules.records import FaceDown, ShownEvent
 from rules.ruleset import GameView, Ruleset
@@ -33,6 +34,8 @@ class SeatView(Frozen):
     name: str
     ruleset: str
     seat: Seat
+    seat_names: dict[str, str] = Field(description="What to call each seat.")
+    side_names: dict[str, str] = Field(description="What to call each side.")
     clock: ClockView
     game: SerializeAsAny[GameView]
     allowed_actions: list[AllowedAction] = Field(description="Empty in a state of the past.")
@@ -55,10 +58,16 @@ def view_state(
         name=state.name,
         ruleset=ruleset.name,
         seat=seat,
+        seat_names={name: state.seat_name(name) for name in state.seats},
+        side_names={each.side: state.side_name(each.side) for each in state.seats.values() if each.side},
         clock=view_clock(state),
         game=ruleset.view(state.game, eyes),
         allowed_actions=allowed_actions(log, state, seat) if log else [],
     )
+
+
+def names_for(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> Names:
+    return Names.in_state(view_state(ruleset, state, seat, ended=state.ended).model_dump(mode="json"))
 
 
 def answer_to(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, tag: str, data: Json) -> Frozen:

@@ -9,11 +9,11 @@ from django.template import Context, Library
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from rules import prose
 from rules.bots import Json
+from rules.names import Names
 
 register = Library()
-
-ABBREVIATIONS = {"co", "cv", "eccm", "ecm", "ew", "id", "lori"}
 
 
 @register.filter
@@ -29,7 +29,7 @@ def pairs(mapping: Any) -> Iterable[tuple[str, Any]]:
 
 @register.filter
 def words(name: object) -> str:
-    return " ".join(word.upper() if word in ABBREVIATIONS else word for word in str(name).split("_"))
+    return prose.words(name)
 
 
 @register.filter
@@ -50,6 +50,26 @@ def plain(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(map(plain, value)) or "none"
     return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
+
+
+@register.filter
+def named(value: object, names: Names) -> str:
+    """`{{ key|named:names }}` is what people call a thing, or each of a list of things."""
+    if isinstance(value, list):
+        return prose.listed(named(each, names) for each in value)
+    return names.of(value) if isinstance(value, str) else plain(names.value(value))
+
+
+@register.filter
+def shown_with(value: object, names: Names) -> str:
+    """As `plain`, with names for the IDs that are in it."""
+    return plain(names.value(value))
+
+
+@register.filter
+def told(text: str, names: Names) -> str:
+    """A refusal or a prompt, with names for the IDs that are in it."""
+    return names.told(text)
 
 
 @register.filter
@@ -87,17 +107,45 @@ def tap(context: Context, action: str, label: str, style: str = "", **wanted: ob
 
 
 @register.simple_tag(takes_context=True)
+def title_of(context: Context, action: str) -> str:
+    title: str = context["ruleset"].pages.titles.get(action) or prose.capitalised(words(action))
+    return title
+
+
+@register.inclusion_tag("web/parts/trial.html", takes_context=True)
+def trial(context: Context, action: str = "", data: Json | None = None, **query: object) -> Json:
+    """For a form: the real dice and the costs, which follow what is typed. `data` is what it starts with."""
+    drafting = context["drafting"]
+    found = drafting.trial(action, data) if data is not None else None
+    return {
+        "url": _address(context, f"trial/{action}", query) if action else "",
+        "faces_only": "before" in query,  # A ruling takes no total.
+        "found": found.model_dump_json() if found else "",
+        "real_dice": context["real_dice"],
+    }
+
+
+@register.inclusion_tag("web/parts/roll.html", takes_context=True)
+def roll(context: Context, action: str, data: Json, label: str, style: str = "primary") -> Json:
+    """A button for a choice that may roll, with its own real dice."""
+    return {**trial(context, action, data), "sends": sends(action, data), "label": label, "style": style}
+
+
+@register.simple_tag(takes_context=True)
 def opens(context: Context, sheet: str, **query: object) -> SafeString:
-    """The attributes that make a button open one of the seat's sheets, such as `form/report_losses`."""
-    parts = filter(
-        None, (context["acting"], urlencode({name: value for name, value in query.items() if value}))
-    )
-    return format_html(
-        'type="button" hx-get="{}{}?{}" hx-target="#sheet-body"', context["base"], sheet, "&".join(parts)
-    )
+    """The attributes that make a button open one of the seat's sheets, such as `form/report_losses`.
+
+    For a form, `query` fills in the fields that it names.
+    """
+    return format_html('type="button" hx-get="{}" hx-target="#sheet-body"', _address(context, sheet, query))
 
 
 @register.simple_tag
 def field_at(*path: object) -> SafeString:
     """The attribute that says where an input's value goes in its form's JSON."""
     return format_html('data-path="{}"', as_json(path))
+
+
+def _address(context: Context, page: str, query: Mapping[str, object]) -> str:
+    parts = (context["acting"], urlencode({name: value for name, value in query.items() if value}))
+    return f"{context['base']}{page}?{'&'.join(filter(None, parts))}"

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from web.pages import audit, entrance, play, report, sheets, tables
+from web.pages import audit, drafts, entrance, play, report, rulings, sheets, tables
 
 of_a_seat = [
     path("hall", play.hall),
@@ -10,14 +10,16 @@ of_a_seat = [
     path("disputes", audit.disputes),
     path("status", report.status),
     path("report", report.after_action),
-    path("form/<slug:action>", sheets.form),
+    path("form/<slug:action>", drafts.form),
+    path("fields/<slug:action>", drafts.fields),
+    path("trial/<slug:action>", drafts.trial),
     path("ask/<slug:question>", sheets.answer),
     path("why", sheets.why),
     path("dispute", sheets.dispute),
     path("reissue", sheets.reissue),
-    path("ruling", sheets.ruling),
-    path("ruling-fields", sheets.ruling_fields),
-    path("preview", sheets.preview),
+    path("ruling", rulings.ruling),
+    path("ruling-fields", rulings.addition),
+    path("preview", rulings.preview),
     path("table/<slug:name>", tables.in_force),
 ]
 

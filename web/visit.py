@@ -8,16 +8,20 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 from pydantic import BaseModel, ValidationError
 
 from api import throttles
 from api.endpoint import cookie_name
 from api.problems import ProblemError
 from campaigns import reading, seating
+from campaigns.drafting import Drafting
 from campaigns.models import Seat
 from campaigns.timeline import Timeline
 from rules.bots import Json
 from rules.malformed import Malformed
+from rules.names import Names
+from rules.offers import AllowedAction
 from rules.ruleset import Ruleset
 from rules.seats import Role
 from web.errors import View, page
@@ -39,6 +43,10 @@ class Visit:
     def state(self) -> Json:
         return reading.present_state(self.seat).model_dump(mode="json")
 
+    @cached_property
+    def drafting(self) -> Drafting:
+        return Drafting(self.seat)
+
     def query(self, model: type[M]) -> M:
         """A form sends its empty fields too."""
         given = {name: value for name, value in self.request.GET.items() if value and name != "for"}
@@ -54,14 +62,13 @@ class Visit:
     def own_template(self, name: str, otherwise: str) -> list[str]:
         return [f"{self.ruleset.name}/{name}.html", f"web/{otherwise}.html"]
 
-    def _take_back(self) -> str:
+    def _take_back(self) -> AllowedAction | None:
         """An umpire who acts for a seat takes back as the umpire."""
         offers = reading.present_state(self.sender).allowed_actions
-        return next((str(each.choices[0]["action"]) for each in offers if each.type == "take_back"), "")
+        return next((each for each in offers if each.type == "take_back"), None)
 
     def render(self, template: str | list[str], state: Json | None = None, **more: Any) -> HttpResponse:
         state, campaign, acting = state or self.state, self.seat.campaign, self.seat is not self.sender
-        sides = campaign.seats.exclude(side="").order_by("id").values_list("side", flat=True)
         context = {
             "state": state,
             "game": state["game"],
@@ -69,14 +76,19 @@ class Visit:
             "allowed": {action["type"]: action for action in state["allowed_actions"]},
             "shown": self.ruleset.pages.present(state),
             "ruleset": self.ruleset,
-            "take_back": self._take_back(),
+            "take_back": self._take_back,
             "timed": any(self.ruleset.ticks(1)),
             "campaign": campaign.id,
             "seat": self.seat.at_table,
             "sender": self.sender.at_table,
             "base": f"/c/{campaign.id}/{self.sender.name}/",
             "acting": f"for={self.seat.name}" if acting else "",
-            "sides": list(dict.fromkeys(sides)),
+            "sides": list(self.state["side_names"]),
+            "names": SimpleLazyObject(
+                lambda: Names(state["game"], self.state["side_names"], self.state["seat_names"])
+            ),
+            "drafting": self.drafting,
+            "real_dice": lambda: self.drafting.takes_dice_from(self.sender),
             "news": lambda: Timeline(self.seat).latest(8, newsworthy=True),
         }
         return render(self.request, template, context | more)

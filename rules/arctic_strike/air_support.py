@@ -140,7 +140,7 @@ class RollFlights(StaffOrder):
             raise Refused("not_revealed", "AS-9", "Flights are rolled once the hour's fighters are revealed.")
         if state.sides[side].flights_hour == self.hour:
             raise Refused("already_rolled", "AS-9", f"The flights of hour {self.hour} are already drawn.")
-        flights = sum(dice.roll(2, "flights", side, this_hour(state)))
+        flights = sum(dice.roll(2, "flights", side, this_hour(state), "total"))
         deck = [key for key, card in state.cards.items() if card.side == side and card.place == "deck"]
         cards = dice.draw(flights, deck, "air-cards", side, this_hour(state))
         yield FlightsDrawn(side=side, hour=self.hour, flights=flights, cards=cards)

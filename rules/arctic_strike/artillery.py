@@ -163,6 +163,7 @@ class FireNavalMission(StaffOrder):
     """Call on the side's ships."""
 
     tag = "fire_naval_mission"
+    fact = True
     roles = (Role.STAFF, Role.COMMANDER)
     table: Id
 
@@ -185,6 +186,7 @@ class SetNavalGunfire(StaffOrder):
     """Give a side ships off a table, or take them away."""
 
     tag = "set_naval_gunfire"
+    fact = True
     roles = ()
     table: Id
     available: bool
@@ -205,6 +207,7 @@ class SetCoast(Action[State]):
     """Say whether ships off the neighbouring tables can fire into this one."""
 
     tag = "set_coast"
+    fact = True
     table: Id
     closed: bool
 

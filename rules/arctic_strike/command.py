@@ -95,7 +95,7 @@ class RollCommand(BattlegroupOrder):
         if self.cv is None:
             require_co(group)
         needed = (self.cv or group.cv) + modifier(group) + self.modifier
-        roll = sum(dice.roll(2, "command", self.battlegroup, this_hour(state)))
+        roll = sum(dice.roll(2, "command", self.battlegroup, this_hour(state), "total"))
         yield CommandRolled(
             battlegroup=self.battlegroup,
             roll=roll,
@@ -109,7 +109,6 @@ class LoseCo(BattlegroupOrder):
     """The CO has been destroyed."""
 
     tag = "lose_co"
-    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         require_co(group)
@@ -120,7 +119,6 @@ class ReplaceCo(BattlegroupOrder):
     """Bring on the one replacement for a destroyed CO."""
 
     tag = "replace_co"
-    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if group.has_co:

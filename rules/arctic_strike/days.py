@@ -1,6 +1,6 @@
 """A day's play ends and the next begins. The clock follows `State.night`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from pydantic import Field
@@ -8,9 +8,10 @@ from pydantic import Field
 from rules.arctic_strike.air_superiority import end_air_hour
 from rules.arctic_strike.logistics import settle_supply
 from rules.arctic_strike.orders import require_play
-from rules.arctic_strike.recovery import UnitsReturned
-from rules.arctic_strike.state import Casualties, State
+from rules.arctic_strike.recovery import UnitsReturned, rolls_unmade
+from rules.arctic_strike.state import POOLS, Casualties, State
 from rules.dice import Dice
+from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Events
 from rules.seats import Seat
@@ -78,3 +79,8 @@ class StartDay(DayOrder):
         for key, group in state.battlegroups.items():
             if group.recovering != Casualties():
                 yield UnitsReturned(battlegroup=key, units=group.recovering)
+
+    def costs(self, state: State, events: Sequence[Event[State]]) -> Iterator[str]:
+        for group in state.battlegroups.values():
+            if pools := [pool for pool in POOLS if rolls_unmade(group, pool)]:
+                yield f"{group.name} has not made its recovery roll for {listed(pools)}, and will lose it."

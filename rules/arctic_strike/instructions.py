@@ -44,6 +44,9 @@ def _side(change: Difference, side: Json, field: list[str]) -> str:
         case ["aircraft", card, "battlegroup"]:
             group = change.view["battlegroups"].get(change.after, {"name": "nobody"})["name"]
             return f"{name}'s {side['aircraft'][card]['name']} is with {group}."
+        case ["aircraft_lost"]:
+            lost = listed(side["air_cards"][card]["name"] for card in change.after)
+            return f"{name}'s lost aircraft are now: {lost}."
         case ["allocation" | "last_allocation", *_]:
             return ""
     return change.plainly()
@@ -73,6 +76,8 @@ def _battlegroup(change: Difference, name: str, field: list[str]) -> str:
             return f"{name} is {'now' if change.after else 'no longer'} broken."
         case ["table"] if change.after:
             return f"{name} moves to {change.view['tables'][change.after]['name']}."
+        case ["rally_tried"]:
+            return ""
         case ["fought_this_hour"]:
             return f"{name} has {'' if change.after else 'not '}fought this hour."
         case [

@@ -1,14 +1,23 @@
-"""A latecomer's battlegroup, added in play."""
+"""A latecomer's battlegroup, or more units for any battlegroup, added in play."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import Field
 
 from rules.arctic_strike.opening import muster
-from rules.arctic_strike.orders import sides_of
-from rules.arctic_strike.scenario import MOST_BATTLEGROUPS, RosterBattlegroup
-from rules.arctic_strike.state import State
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, sides_of
+from rules.arctic_strike.scenario import (
+    MOST_BATTLEGROUPS,
+    MOST_UNIT_TYPES,
+    Arm,
+    RosterBattlegroup,
+    RosterUnit,
+)
+from rules.arctic_strike.state import Battlegroup, State, Unit
 from rules.dice import Dice
 from rules.lifecycle import SeatAdded
+from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Events
 from rules.seats import Role, Seat
@@ -28,6 +37,17 @@ class BattlegroupAdded(Event[State]):
     def describe(self, state: State) -> str:
         group = self.battlegroup
         return f"{group.name} joins {state.sides[group.side].name} on {state.tables[group.table].name}."
+
+
+class UnitsAdded(BattlegroupEvent):
+    tag = "units_added"
+    units: tuple[RosterUnit, ...]
+
+    def change(self, group: Battlegroup) -> None:
+        group.units |= {unit.name: Unit(unit.arm, unit.count, unit.calibre_mm) for unit in self.units}
+
+    def tell(self, state: State, name: str) -> str:
+        return f"{name} gains {listed(f'{unit.count} × {unit.name}' for unit in self.units)}."
 
 
 class AddBattlegroup(Action[State]):
@@ -66,3 +86,31 @@ class AddBattlegroup(Action[State]):
                 breakpoint=6,
             )
             yield cls(battlegroup=example)
+
+
+class AddUnits(BattlegroupOrder):
+    """Add lines to a battlegroup's roster, so that their losses can be recorded."""
+
+    tag = "add_units"
+    roles = ()
+    editable = ("units",)
+    units: Annotated[tuple[RosterUnit, ...], Field(min_length=1, max_length=100)]
+
+    def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
+        taken = {name.casefold() for name in group.units}
+        for number, unit in enumerate(self.units):
+            if unit.name.casefold() in taken:
+                raise Refused(
+                    "name_taken", None, f"units.{number}.name: {group.name} already has {unit.name}."
+                )
+            taken.add(unit.name.casefold())
+        if len(taken) > MOST_UNIT_TYPES:
+            raise Refused(
+                "too_many", None, f"A battlegroup has at most {MOST_UNIT_TYPES} lines on its roster."
+            )
+        yield UnitsAdded(battlegroup=self.battlegroup, units=self.units)
+
+    @classmethod
+    def options(cls, state: State, key: str, group: Battlegroup) -> Iterator[Self]:
+        example = RosterUnit(name=f"Unit {len(group.units) + 1}", arm=Arm.INFANTRY, count=1)
+        yield cls(battlegroup=key, units=(example,))

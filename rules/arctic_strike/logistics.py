@@ -56,6 +56,8 @@ class LoriWaived(HourOfCombat):
 
     def change(self, group: Battlegroup) -> None:
         _settle(group, self.hour)
+        if self.because == "none_left":
+            group.unpaid = self.hour
 
     def cites(self) -> tuple[str, ...]:
         return ("AS-14", "AS-18") if self.because == "in_contact" else ("AS-14",)
@@ -115,7 +117,7 @@ class ReportCombat(BattlegroupOrder):
     """Say that any unit of the battlegroup fought in an hour. Saying it twice costs no more."""
 
     tag = "report_combat"
-    fact = True
+    counted_at_bell = True
     hour: Hour
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -140,9 +142,11 @@ class DeliverLori(BattlegroupOrder):
     """A LORI has driven from the base back to the CO."""
 
     tag = "deliver_lori"
-    fact = True
+    hour: Hour | None = Field(None, description="Only if it came in an earlier hour.")
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
+        if self.hour and self.hour > max(1, state.hour):
+            raise Refused("wrong_hour", "AS-16", f"hour: hour {self.hour} has not begun.")
         if group.base.lost:
             raise Refused("base_lost", "AS-17", f"{group.name} has lost its base, so resupply has ended.")
         if group.loris >= state.loris_issued:
@@ -151,13 +155,14 @@ class DeliverLori(BattlegroupOrder):
         if not group.base.loris:
             raise Refused("no_lori", "AS-16", f"{group.name} has no LORI at its base.")
         yield LoriDelivered(battlegroup=self.battlegroup)
+        if self.hour and self.hour <= group.unpaid:  # It was there when that hour's bell found none.
+            yield LoriSpent(battlegroup=self.battlegroup, hour=group.unpaid, late=True, to_base=True)
 
 
 class DestroyLori(BattlegroupOrder):
     """A LORI has been knocked out."""
 
     tag = "destroy_lori"
-    fact = True
     where: Literal["co", "base"] = Field(description="A LORI on the road counts as at the base.")
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -202,3 +207,5 @@ def _charge(key: str, group: Battlegroup, hour: int, *, late: bool, free: bool) 
 def _settle(group: Battlegroup, hour: int) -> None:
     group.fought.discard(hour)
     group.charged.add(hour)
+    if group.unpaid == hour:
+        group.unpaid = 0

@@ -68,7 +68,6 @@ class ReportLosses(BattlegroupOrder):
     """Report units knocked out: as counts, by their names on the roster, or both."""
 
     tag = "report_losses"
-    fact = True
     editable = ("vehicles", "infantry", "units")
     vehicles: Count | None = None
     infantry: Count | None = None
@@ -101,7 +100,6 @@ class ShellMedicalUnit(BattlegroupOrder):
     """A medical unit is caught in a blast: each 6 is a hit, and there is no save."""
 
     tag = "shell_medical_unit"
-    fact = True
     editable = ("attacks",)
     unit: Name
     attacks: Attacks

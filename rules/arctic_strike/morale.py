@@ -72,7 +72,6 @@ class PassBreakTest(BattlegroupOrder):
     """The battlegroup tested on the table, and held."""
 
     tag = "pass_break_test"
-    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         if not group.break_test_due:
@@ -84,7 +83,6 @@ class BreakBattlegroup(BattlegroupOrder):
     """The battlegroup has broken, and goes at once to a rear table."""
 
     tag = "break_battlegroup"
-    fact = True
     to: Id | None = Field(None, description="If not given, its table's default rear table.")
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -127,7 +125,7 @@ class RallyBattlegroup(BattlegroupOrder):
         require_co(co)
         if group.rally_tried:
             raise Refused("already_tried", "AS-21", f"{group.name} has had this turn's try.")
-        roll, needed = sum(dice.roll(2, "rally", self.battlegroup, this_hour(state))), rallies_on(co)
+        roll, needed = sum(dice.roll(2, "rally", self.battlegroup, this_hour(state), "total")), rallies_on(co)
         yield RallyRolled(
             battlegroup=self.battlegroup, by=by, roll=roll, needed=needed, rallied=roll <= needed
         )

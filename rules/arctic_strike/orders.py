@@ -90,6 +90,7 @@ class StaffOrder(Action[State]):
 
 class BattlegroupOrder(Action[State]):
     roles: ClassVar[tuple[Role, ...]] = (Role.COMMANDER,)
+    fact = True  # No bell shows a commander anything that would change such an order.
     battlegroup: Id
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:

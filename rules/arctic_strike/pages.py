@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from rules.arctic_strike.asks import ASKS, TITLES
 from rules.bots import Json
 from rules.prose import counted
 from rules.ruleset import Measures, Pages
-from rules.seats import staff_of
 
 
 def present(state: Json) -> Json:
@@ -15,8 +15,11 @@ def present(state: Json) -> Json:
     own = game["battlegroups"].get(state["seat"]["name"])
     return {
         "bands": [list(_tables(game, rear_of)) for rear_of in (second, None, first)],
-        "seat_names": {staff_of(key): f"{side['name']} staff" for key, side in game["sides"].items()}
-        | {key: group["name"] for key, group in game["battlegroups"].items()},
+        "strikes": [
+            {**strike, "side": side, "key": key}
+            for side, forces in game["sides"].items()
+            for key, strike in forces["strikes"].items()
+        ],
         "group": own,
         "duties": list(_duties(state, own)) if own else [],
     }
@@ -44,7 +47,9 @@ def _duties(state: Json, group: Json) -> Iterator[str]:
         yield "Make tonight's recovery rolls before the next day starts."
     if group["break_test_due"]:
         yield "You have reached your breakpoint. Test on the table, and say how it went."
-    if group["broken"]:
+    if group["broken"] and group["rally_tried"]:
+        yield "You are still broken. You can try again when a whole turn ends, here or on your old table."
+    elif group["broken"]:
         yield (
             f"You are broken. Rally on {group['rallies_on']} or less."
             if group["has_co"]
@@ -63,13 +68,14 @@ def _duties(state: Json, group: Json) -> Iterator[str]:
 
 def measure(state: Json) -> Measures:
     game = state["game"]
-    charts: dict[str, dict[str, int]] = {}
+    charts: dict[str, dict[str, int | None]] = {}
+    revealed = all(sector["status"] != "pending" for sector in game["sectors"].values())
     for key, side in game["sides"].items():
         groups = [group for group in game["battlegroups"].values() if group["side"] == key]
         for title, value in (
             (
                 "Air control: sectors held",
-                sum(sector["holder"] == key for sector in game["sectors"].values()),
+                sum(sector["holder"] == key for sector in game["sectors"].values()) if revealed else None,
             ),
             ("Fighter squadrons", side["fighter_squadrons"]),
             ("Supply: LORIs with their COs", sum(group["loris"] for group in groups)),
@@ -79,4 +85,6 @@ def measure(state: Json) -> Measures:
     return Measures(str(state["clock"]["hour"]), charts)
 
 
-PAGES = Pages(present=present, period_ends=("bell_rang", "day_ended"), measure=measure)
+PAGES = Pages(
+    present=present, period_ends=("bell_rang", "day_ended"), measure=measure, asks=ASKS, titles=TITLES
+)

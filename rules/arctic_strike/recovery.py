@@ -31,6 +31,15 @@ def recovering(group: Battlegroup, pool: Pool) -> int:
     return named + group.recovering.unnamed.get(pool, 0)
 
 
+def _crews(group: Battlegroup, pool: Pool) -> int:
+    return sum(unit.left for unit in group.units.values() if unit.arm is RECOVERED_BY[pool][0])
+
+
+def rolls_unmade(group: Battlegroup, pool: Pool) -> bool:
+    left = _crews(group, pool) > group.recovery_rolls.get(pool, 0)
+    return left and group.lost(pool) > recovering(group, pool)
+
+
 class UnitsRecovered(BattlegroupEvent):
     tag = "units_recovered"
     kind: Pool
@@ -76,7 +85,7 @@ class RecoverUnits(BattlegroupOrder):
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         arm, rule = RECOVERED_BY[self.kind]
-        crews = sum(unit.left for unit in group.units.values() if unit.arm is arm)
+        crews = _crews(group, self.kind)
         lost = group.lost(self.kind) - recovering(group, self.kind)
         first = [unit_of(group, name, rule)[0] for name in self.first or ()]
         if not state.night:

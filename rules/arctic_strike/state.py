@@ -162,6 +162,7 @@ class Battlegroup:
     base: Base = field(default_factory=Base)
     fought: set[int] = field(default_factory=set)  # Hours reported, and not yet charged.
     charged: Hours = field(default_factory=Hours)
+    unpaid: int = 0  # The last hour of combat for which it had no LORI left.
     transit: Transit | None = None
     must_deploy: bool = False
     unnamed_losses: dict[Pool, int] = field(default_factory=dict)
@@ -219,6 +220,10 @@ class State(Game):
     free_hours: set[int] = field(default_factory=set)  # Part-hours whose combat is not charged.
     hour_to_allocate: int = 1
     revealed: dict[str, dict[str, int]] = field(default_factory=dict)  # This hour's squadrons, by side.
+
+    def name_of(self, key: str) -> str | None:
+        named = self.battlegroups.get(key) or self.sides.get(key)
+        return named.name if named else None
 
     def enemy_of(self, side: str) -> str:
         return next(other for other in self.sides if other != side)

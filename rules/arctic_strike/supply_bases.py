@@ -108,7 +108,6 @@ class ShellBase(BattlegroupOrder):
     """The base is caught in a blast: each 6 is a hit, and there is no save."""
 
     tag = "shell_base"
-    fact = True
     editable = ("attacks",)
     attacks: Attacks
 
@@ -128,7 +127,6 @@ class ReportBaseSuppression(BattlegroupOrder):
     """The base has been suppressed, or has recovered."""
 
     tag = "report_base_suppression"
-    fact = True
     suppressed: bool
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -144,7 +142,6 @@ class ReportBaseContact(BattlegroupOrder):
     """An airborne CO has left its base, or is back with it."""
 
     tag = "report_base_contact"
-    fact = True
     in_contact: bool
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
@@ -162,7 +159,6 @@ class LoseBase(BattlegroupOrder):
     """The base has been overrun."""
 
     tag = "lose_base"
-    fact = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:
         _require_base(group)

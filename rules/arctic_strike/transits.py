@@ -114,7 +114,6 @@ class DeployBattlegroup(BattlegroupOrder):
     """Report how the attempt to deploy went on the table."""
 
     tag = "deploy_battlegroup"
-    fact = True
     deployed: bool = True
 
     def carry_out(self, state: State, group: Battlegroup, dice: Dice) -> Events:

@@ -49,6 +49,7 @@ class EndPlayerTurn(Action[State]):
     """Pass play on a table to the other side. Naming the turn keeps two taps from ending two."""
 
     tag = "end_player_turn"
+    fact = True
     roles = (Role.COMMANDER,)
     table: Id
     turn: Turn

@@ -33,6 +33,10 @@ class AircraftView(Frozen):
     flown: bool
 
 
+class CardView(Frozen):
+    name: str
+
+
 class SideView(Frozen):
     name: str
     fighter_squadrons: int
@@ -43,6 +47,7 @@ class SideView(Frozen):
         description="Its hand. The other side sees only what has flown."
     )
     aircraft_lost: list[str]
+    air_cards: dict[str, CardView] = Field(description="All that it began with, wherever they are now.")
     strikes: dict[str, Strike] = Field(description="The other side sees only those flown.")
 
 
@@ -97,6 +102,7 @@ class BattlegroupView(Frozen):
     rallies_on: int | None = Field(
         description="While broken and with a CO: the highest roll that rallies it."
     )
+    rally_tried: bool = Field(description="It has had this turn's try.")
     has_co: bool
     co_replaced: bool
 
@@ -161,6 +167,7 @@ def _side(state: State, key: str, side: Side, ours: bool) -> SideView:
             if card.flown or (ours and card.place == "hand")
         },
         aircraft_lost=[name for name, card in cards.items() if card.place in ("down", "lost")],
+        air_cards={name: CardView(name=card.name) for name, card in cards.items()},
         strikes={name: strike for name, strike in sorted(side.strikes.items()) if ours or strike.flown},
     )
 
@@ -202,6 +209,7 @@ def _battlegroup(state: State, group: Battlegroup) -> BattlegroupView:
         break_test_due=group.break_test_due,
         broken=group.broken,
         rallies_on=rallies_on(group) if group.broken and group.has_co else None,
+        rally_tried=group.rally_tried,
         has_co=group.has_co,
         co_replaced=group.co_replaced,
     )

@@ -44,7 +44,7 @@ class DisputeRaised(DisputeEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         verb = "appeals against" if self.appeal else "disputes"
-        return f"{self.by} {verb} “{self.challenged}” It says: “{self.complaint}”."
+        return f"{state.seat_name(self.by)} {verb} “{self.challenged}” It says: “{self.complaint}”."
 
 
 class DisputeWithdrawn(DisputeEvent):
@@ -52,7 +52,7 @@ class DisputeWithdrawn(DisputeEvent):
     by: str
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"{self.by} withdraws its dispute."
+        return f"{state.seat_name(self.by)} withdraws its dispute."
 
 
 class DisputeSettled(DisputeEvent):
@@ -62,7 +62,7 @@ class DisputeSettled(DisputeEvent):
     by: str = Field(description="The seat that raised it.")
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"The ruling settles the dispute that {self.by} raised."
+        return f"The ruling settles the dispute that {state.seat_name(self.by)} raised."
 
 
 class RaiseDispute(CampaignAction):
@@ -112,7 +112,7 @@ class WithdrawDispute(CampaignAction):
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         raised = open_dispute(state, seat, self.dispute)
         if raised.seat != seat.name:
-            raise Forbidden(f"This dispute is for {raised.seat} to withdraw.")
+            raise Forbidden(f"This dispute is for {state.campaign.seat_name(raised.seat)} to withdraw.")
         yield DisputeWithdrawn(dispute=self.dispute, to=raised.audience, by=seat.name)
 
     @classmethod
@@ -123,7 +123,7 @@ class WithdrawDispute(CampaignAction):
 def open_dispute(moment: Moment, seat: Seat, dispute: str) -> OpenDispute:
     raised = moment.campaign.disputes.get(dispute)
     if raised is None or not seat.sees(raised.audience):
-        raise Refused("unknown_dispute", None, f"dispute: there is no open dispute '{dispute}'.")
+        raise Refused("unknown_dispute", None, "dispute: there is no such open dispute.")
     return raised
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from rules.campaign import Log
 from rules.chain import Entry
 from rules.codec import codec_for
-from rules.corrections.replacements import HistoryCorrected, Place
+from rules.corrections.replacements import HistoryCorrected, Place, SecretResealed
 from rules.records import Flag, How, Record
 from rules.refusals import Refused
 from rules.seats import EVERYONE
@@ -75,6 +75,18 @@ def as_public(log: Log, played: Played) -> Record | None:
             if entry.audience == EVERYONE and any(opened.seq == seq for opened in read(entry).opened):
                 return head
     return None
+
+
+def behind(log: Log, played: Played) -> list[Record]:
+    """The first events of the actions whose secrets this one opened, such as the allocations of a reveal."""
+    read, heads = codec_for(log.ruleset).read_event, []
+    for opened in (each for event in played.versions[0].events for each in event.opened):
+        (entry,) = log.between(opened.seq, opened.seq)
+        sealed = read(entry)
+        action = sealed.data.sealed["action"] if isinstance(sealed.data, SecretResealed) else sealed.action
+        if action != played.id:
+            heads.append(find(log, str(action)).head)
+    return heads
 
 
 def _read(

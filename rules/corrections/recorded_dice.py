@@ -17,9 +17,10 @@ class RecordedDice(Dice):
         voided: Sequence[Record],
         *,
         reroll: bool = False,
+        total: int | None = None,
     ) -> None:
         """`reserved` has the stems of labels that later actions use. Those of `voided` are free again."""
-        super().__init__(seed, ledger, entered)
+        super().__init__(seed, ledger, entered, total)
         made = _made_by(events)
         self._unused = [rerolled(each.label) if reroll else each.label for each in made]
         self._made = {each.label: each for each in made}

@@ -132,13 +132,13 @@ class Rework:
         if key in orders.amend and seat.side and not self.seat.speaks_for(seat.side):
             raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
         action = self._asked[f"amend.{key}"]
-        entered = orders.dice.get(key, () if reroll else head.input.dice)
-        asked = Submission(
-            key, action, entered, occurred_at=head.input.occurred_at, hour=head.input.hour
-        ).as_input()
+        was = head.input
+        entered, total = ((), None) if reroll or key in orders.dice else (was.dice, was.total)
+        entered = orders.dice.get(key, entered)
+        asked = Submission(key, action, entered, None, was.occurred_at, was.hour, total).as_input()
         # Sent by an umpire with no side, the action may have been the other side's all the same.
         seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
-        dice = self._dice(self.state, entered, played.now.events, reroll=reroll)
+        dice = self._dice(self.state, asked, played.now.events, reroll=reroll)
         outcomes = self._decide(f"The amended action '{key}'", action, seat, dice)
         how: How = "rerolled" if reroll and key not in orders.amend else "amended"
         return self._ruled(how, self._records(played, outcomes, head, asked))
@@ -187,7 +187,7 @@ class Rework:
     ) -> None:
         sender = SYSTEM if by_system else self.seat
         seat = acting_seat(self.state, sender, what)
-        outcomes = self._decide(what.action.tag, what.action, seat, self._dice(self.state, what.dice, ()))
+        outcomes = self._decide(what.action.tag, what.action, seat, self._dice(self.state, what, ()))
         # A later ruling sorts first, so that this comes straight after whatever it follows.
         follows = self._previous.order if self._previous.first == anchor else ()
         place = Place(first=anchor, last=anchor, order=(*follows, -self._head))
@@ -267,7 +267,7 @@ class Rework:
         return repr(asked and codec_for(self.log.ruleset).read_input(asked))
 
     def _try(self, state: CampaignState[Any], version: Version, asked: Input) -> tuple[Verdict, set[str]]:
-        dice = self._dice(state, asked.dice, version.events)
+        dice = self._dice(state, asked, version.events)
         action = codec_for(self.log.ruleset).read_input(asked)
         try:
             seat = self._author(version.events[0])
@@ -278,7 +278,7 @@ class Rework:
     def _dice(
         self,
         state: CampaignState[Any],
-        entered: Sequence[int],
+        asked: Input | Submission,
         events: Sequence[Record],
         *,
         reroll: bool = False,
@@ -287,7 +287,9 @@ class Rework:
         anew = (label for each in voided if each.action in self.orders.reroll for label in each.labels)
         rerolls = self.moment.campaign.ledger.rerolls | {stem_of(label): rerolled(label) for label in anew}
         ledger = replace(state.ledger, rerolls=rerolls)
-        return RecordedDice(self._seed, ledger, entered, events, self._reserved, voided, reroll=reroll)
+        return RecordedDice(
+            self._seed, ledger, asked.dice, events, self._reserved, voided, reroll=reroll, total=asked.total
+        )
 
     def _author(self, head: Record) -> Seat:
         name = head.on_behalf_of or head.seat

@@ -41,7 +41,7 @@ class RulingIssued(CampaignEvent):
         return self.cited
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"A ruling by {self.by} {self.summary}: “{self.reason}”."
+        return f"A ruling by {state.seat_name(self.by)} {self.summary}: “{self.reason}”."
 
 
 class IssueRuling(Orders, CampaignAction):

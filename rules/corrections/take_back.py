@@ -32,7 +32,7 @@ class ActionTakenBack(CampaignEvent):
         return self.to
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"{self.by} takes this back: {self.withdrawn}"
+        return f"{state.seat_name(self.by)} takes this back: {self.withdrawn}"
 
 
 class TakeBack(CampaignAction):

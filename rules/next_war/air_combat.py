@@ -67,7 +67,9 @@ class FightInTheAir(Combat):
         side = side_of(seat, *flying(state, self.squadrons))
         readings, enemy = self._readings(state), enemy_of(side)
         keys = {side: self.squadrons, enemy: self.enemies}
-        thrown = {each: dice.roll(2, "air", each, state.when) for each in keys}
+        thrown = {
+            each: dice.roll(2, "air", each, state.when, readings[each].table.throw.read) for each in keys
+        }
         ours, theirs = (
             AirGroup(
                 side=each,

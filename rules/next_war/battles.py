@@ -122,7 +122,7 @@ class Battle:
         """Returns the fields of a BattleEvent."""
         state, keys = self.state, (*self.attackers, *self.defenders)
         reading = self.reading(lambda unit, attacks: unit.true_cadre)
-        faces = dice.roll(reading.table.throw.dice, "land", subject, state.when)
+        faces = dice.roll(reading.table.throw.dice, "land", subject, state.when, reading.table.throw.read)
         blind = any(state.units[key].cadre_up_to for key in keys)
         if blind:
             seen = Approach.model_validate(vars(self.reading(None).odds()))

@@ -113,7 +113,7 @@ class Reading:
     def roll(self, dice: Dice, purpose: str, subject: str, when: str, faces: Sequence[int] = ()) -> Working:
         """Pass `faces` if they were thrown already, as when both sides throw before any border die."""
         throw = self.table.throw
-        faces = faces or dice.roll(throw.dice, purpose, subject, when)
+        faces = faces or dice.roll(throw.dice, purpose, subject, when, throw.read)
         step = throw.step_of(throw.roll_of(faces)) + self._modifier
         lower, higher = self.column.results_at(step)
         border_die = dice.roll(1, f"{purpose}-border", subject, when)[0] if lower != higher else None

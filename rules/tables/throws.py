@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import ClassVar, Literal
+
+from rules.dice import Read
 
 DiceKind = Literal["1d6", "2d6", "d66"]
 
@@ -15,6 +17,7 @@ class Throw:
     """Dice that are added up. A roll's step is the roll itself."""
 
     dice: int
+    read: ClassVar[Read] = "total"
 
     def roll_of(self, faces: Sequence[int]) -> int:
         return sum(faces)
@@ -42,6 +45,8 @@ class Throw:
 
 class Digits(Throw):
     """Two dice read as tens and units. 11 is step 0, and one step on from 16 is 21."""
+
+    read = "digits"
 
     def roll_of(self, faces: Sequence[int]) -> int:
         return 10 * faces[0] + faces[1]

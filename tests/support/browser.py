@@ -24,6 +24,12 @@ class Browsers:
     def seat(self, campaign, seat, viewport=PHONE):
         return self.open(f"/join/{campaign.seats[seat]['join_code']}", viewport)
 
+    def sit(self, page, campaign, seat, path=""):
+        """Gives a device that is already open another seat, and opens one of its pages."""
+        cookie = {"name": f"seat.{campaign.id}.{seat}", "value": campaign.seats[seat]["token"]}
+        page.context.add_cookies([{**cookie, "url": self.url}])
+        page.goto(f"{self.url}/c/{campaign.id}/{seat}/{path}")
+
     def close(self):
         for device in self.devices:
             device.close()
@@ -37,3 +43,12 @@ def tap(page, *labels):
     for label in labels:
         page.locator("button, summary, a, label.pick").filter(has_text=label, visible=True).first.click()
         page.wait_for_load_state()  # Unlike a finger, `fill` would reach into a page that is still loading.
+
+
+def throw(within, *faces):
+    """Enters real dice in the one control that is on screen."""
+    dice = within.locator("details.dice").filter(visible=True).last
+    if dice.get_attribute("open") is None:
+        dice.locator("summary").click()
+    for face in faces:
+        dice.get_by_label(f"A die shows {face}").click()

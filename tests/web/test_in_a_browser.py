@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rules.arctic_strike.roster import TEMPLATE
 from tests.support import CHECKOUT, ORGANISER, eventually, new_campaign
 from tests.support.arctic import NORD, allocate, contest, fight, group, order, small_decks
-from tests.support.browser import LAPTOP, Browsers, tap
+from tests.support.browser import LAPTOP, Browsers, tap, throw
 from tests.support.remote import Campaign
 
 ROSTER = CHECKOUT / "tests" / "samples" / "roster-norwegian-excel.csv"
@@ -126,7 +126,7 @@ def test_an_umpire_acts_for_a_seat_with_real_dice_and_amends_through_forms(brows
     campaign = Campaign(live.http).start()
     page = browsers.seat(campaign, "umpire", LAPTOP)
     tap(page, "Add 5 minutes", "Pause", "Resume", "Act for a seat", "Brigade Nord", "Command roll")
-    page.get_by_label("Real dice").fill("6 6")
+    throw(page, 6, 6)
     tap(page, "Send")
     (rolled,) = eventually(lambda: campaign.events("command_rolled"))
     assert (rolled["seat"], rolled["on_behalf_of"], rolled["data"]["result"]) == ("umpire", NORD, "blunder")
@@ -239,17 +239,3 @@ def test_a_ruling_that_depends_on_new_dice_can_be_issued_and_says_that_it_may_be
     tap(page, "Preview")
     expect(page.locator("#preview")).to_contain_text("It may be refused")
     expect(page.get_by_role("button", name="Issue the ruling")).to_be_visible()
-
-
-def test_a_key_typed_twice_in_a_form_is_named_and_nothing_is_sent(browsers, live):
-    campaign = Campaign(live.http)
-    page = browsers.seat(campaign, "umpire")
-    tap(page, "More actions", "Add battlegroup")
-    box = page.locator("#sheet textarea[data-kind=json]")
-    box.fill('[{"name": "a \\" {", "arm": "infantry", "count": 2, "count": 3}]')
-    page.locator("#sheet button.primary").click()
-    assert box.evaluate("box => box.validationMessage") == '"count" is given twice. Keep one.'
-    assert campaign.events("battlegroup_added") == []
-    box.fill('[{"name": "a", "arm": "infantry", "count": 2}, {"name": "b", "arm": "infantry", "count": 3}]')
-    page.locator("#sheet button.primary").click()
-    eventually(lambda: campaign.events("battlegroup_added"))

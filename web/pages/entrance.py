@@ -8,10 +8,15 @@ from api.endpoint import cookie_name
 from api.routes.rulesets import ruleset_named
 from campaigns import seating
 from rules import registry
+from rules.asks import Draft
+from rules.bots import Json
+from rules.ruleset import Settings
 from web.errors import page
-from web.forms import fields_of
+from web.forms import Form
+from web.shapes import shape_of
 
 COOKIE_SECONDS = 400 * 86_400  # The longest that browsers keep one. Some games take a year.
+NO_GAME: Json = {"game": {}, "side_names": {}, "seat_names": {}}
 
 
 @page
@@ -42,12 +47,14 @@ def join(request: HttpRequest, code: str = "") -> HttpResponse:
 def setup(request: HttpRequest, ruleset: str = "") -> HttpResponse:
     """It holds nothing private: the organiser's token is only ever sent to the API."""
     rules = ruleset_named(ruleset or next(iter(registry.installed())))
-    settings = rules.opening(rules.sample).settings
+    settings: Settings = rules.opening(rules.sample).settings
     context = {
         "rulesets": registry.installed().values(),
         "ruleset": rules,
         "sample": rules.sample_campaign(),
-        "settings": fields_of(type(settings), settings.model_dump(mode="json"), at=("scenario", "settings")),
+        "settings": Form(Draft(NO_GAME, settings.model_dump(mode="json")), rules.pages.asks).fields(
+            shape_of(type(settings))
+        ),
         "timed": any(rules.ticks(1)),
     }
     return render(request, [f"{rules.name}/setup.html", "web/setup.html"], context)

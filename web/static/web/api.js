@@ -1,13 +1,24 @@
 // Requests to the API as this page's seat, whose token stays in a cookie that scripts cannot read.
 
-export const { campaign = "", seat = "", for: actingFor } = document.body.dataset;
+export const { campaign = "", seat = "", base = "", for: actingFor } = document.body.dataset;
+
+/** By the latest request. `navigator.onLine` is no guide: it can be false on a hall's own network. */
+export const link = { up: true };
+addEventListener("offline", () => Object.assign(link, { up: false }));
 
 /** A fetch that gives up: on bad wifi, one can otherwise hang for minutes.
- * @param {string} url @param {RequestInit} [options] */
-export function request(url, options = {}) {
+ * @param {string | URL} url @param {RequestInit} [options] */
+export async function request(url, options = {}) {
   const giveUp = new AbortController();
   if (!options.signal) setTimeout(() => giveUp.abort(), 20_000);
-  return fetch(url, { signal: giveUp.signal, ...options });
+  try {
+    const response = await fetch(url, { signal: giveUp.signal, ...options });
+    link.up = true;
+    return response;
+  } catch (error) {
+    link.up = false;
+    throw error;
+  }
 }
 
 /** @param {string} route @param {RequestInit} [options] */

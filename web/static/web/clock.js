@@ -1,13 +1,19 @@
 // Everything on a page that depends on the time. It counts by itself, from the server's clock.
 import { all } from "./dom.js";
 
-let ahead = 0; // Of the server, in milliseconds.
+let [least, most] = [0, 0]; // How far the server's clock is ahead, in milliseconds.
 
-export const now = () => Date.now() + ahead;
+export const now = () => Date.now() + least;
 
-/** @param {string | null | undefined} serverTime */
-export function setBy(serverTime) {
-  if (serverTime) ahead = Date.parse(serverTime) - Date.now();
+/** The earliest and the latest that it can be now, by the server's clock. */
+export const nowBetween = () => [least, most].map((ahead) => new Date(Date.now() + ahead).toISOString());
+
+/** The server read its clock at some time between the two. A slow answer only narrows what is known.
+ * @param {string} serverTime @param {number} asked @param {number} answered */
+export function setBy(serverTime, asked, answered) {
+  const [low, high] = [answered, asked].map((time) => Date.parse(serverTime) - time);
+  const agrees = least < most && low <= most && least <= high;
+  [least, most] = agrees ? [Math.max(least, low), Math.min(most, high)] : [low, high];
 }
 
 /** @param {number} seconds */
@@ -23,7 +29,6 @@ export function tick() {
     if (element.textContent !== spelt(left)) element.textContent = spelt(left);
     element.classList.toggle("soon", Boolean(deadline) && left <= 300);
   }
-  // A page that has lost the network must still change what it asks when the bell's time comes.
   for (const element of all("[data-from], [data-until]")) {
     const { from, until } = element.dataset;
     element.hidden = now() < Date.parse(from ?? "") || now() >= Date.parse(until ?? "");

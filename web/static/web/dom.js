@@ -12,10 +12,14 @@ export const one = (selector, within) => all(selector, within)[0];
  * @param {string} type @param {string} selector @param {(element: any, event: Event) => unknown} handle
  */
 export function on(type, selector, handle) {
-  document.addEventListener(type, (event) => {
-    const element = event.target instanceof Element && event.target.closest(selector);
-    if (element) handle(element, event);
-  });
+  document.addEventListener(
+    type,
+    (event) => {
+      const element = event.target instanceof Element && event.target.closest(selector);
+      if (element) handle(element, event);
+    },
+    ["invalid", "toggle"].includes(type),
+  ); // Those do not bubble.
 }
 
 /** @param {string} tag @param {object} properties @param {(Node | string)[]} children */
@@ -27,6 +31,3 @@ export function make(tag, properties, ...children) {
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
-
-// By then every module has run, and htmx has taken up its buttons.
-document.addEventListener("DOMContentLoaded", () => one("main")?.removeAttribute("data-loading"));

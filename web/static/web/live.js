@@ -5,30 +5,19 @@ import { now, setBy, spelt, tick } from "./clock.js";
 import { all, one, pause } from "./dom.js";
 
 const SILENCE_MILLISECONDS = 25_000; // The server sends something every ten seconds.
-const CONTROLS = "a, button, input, summary";
+const CONTROLS = "a, button, input, summary, [tabindex]";
 
 /** Each part as the server last drew it. */
 const drawn = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
 let [seq, heardAt, connected, reissued] = [0, 0, true, false];
 let [stale, refreshing, pressedUntil] = [false, false, 0];
 
-/** @param {HTMLElement | undefined} moment */
-function arrive(moment) {
+/** @param {HTMLElement | undefined} moment @param {number} asked @param {number} answered */
+function arrive(moment, asked, answered) {
   const checkpoint = JSON.parse(moment?.dataset.checkpoint ?? "");
-  setBy(moment?.dataset.serverTime);
+  setBy(moment?.dataset.serverTime ?? "", asked, answered);
   keep(checkpoint);
   [seq, heardAt] = [checkpoint.seq, now()];
-}
-
-/** The page's own address, with whatever its filters say now. A slider at its end follows the present. */
-function address() {
-  const [url, looking] = [new URL(location.href), one("#looking")];
-  const slider = /** @type {HTMLInputElement | undefined} */ (one("#slider"));
-  if (looking instanceof HTMLFormElement) {
-    for (const [name, value] of new FormData(looking)) url.searchParams.set(name, String(value));
-  }
-  if (slider && slider.value === slider.max) url.searchParams.delete("as_of");
-  return url.href;
 }
 
 export async function refresh() {
@@ -38,17 +27,19 @@ export async function refresh() {
   try {
     while (stale) {
       stale = false;
-      const response = await request(address());
+      const [asked, address] = [Date.now(), location.href];
+      const response = await request(address);
+      const answered = Date.now();
       if (!response.ok) throw new Error(response.statusText);
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const moment = one("#moment", page);
-      arrive(moment);
+      arrive(moment, asked, answered);
       while (performance.now() < pressedUntil) await pause(50); // Never from under a finger.
+      if (address !== location.href) continue; // The reader has moved on, and asked for that.
       if (moment) one("#moment")?.replaceWith(moment);
       for (const part of all("[data-live]", page)) replace(part);
-      extendSlider();
       tick();
-      document.dispatchEvent(new Event("refreshed"));
+      document.dispatchEvent(new CustomEvent("refreshed", { detail: page }));
       await pause(200);
     }
   } catch {
@@ -56,11 +47,6 @@ export async function refresh() {
   } finally {
     refreshing = false;
   }
-}
-
-function extendSlider() {
-  const slider = /** @type {HTMLInputElement | undefined} */ (one("#slider"));
-  if (slider) Object.assign(slider, { max: seq, value: slider.value === slider.max ? seq : slider.value });
 }
 
 /** @param {HTMLElement} part */
@@ -81,26 +67,37 @@ function replace(part) {
   /** @type {any} */ (window).htmx.process(part);
 }
 
+/** A form is the same one if it sends the same action about the same things. @param {HTMLElement} form */
+const identity = (form) => JSON.stringify({ ...form.dataset, touched: undefined });
+
 /** What the reader has opened, typed and focused in a part, to be put back into its successor.
  * @param {HTMLElement} part */
-export function remember(part) {
+function remember(part) {
   const opened = all("details[id]", part).map(
     (each) => /** @type {const} */ ([each.id, each.hasAttribute("open")]),
   );
-  const typed = /** @type {HTMLInputElement[]} */ (all("[id][data-touched]", part));
+  const begun = new Map(all("form[data-touched]", part).map((form) => [identity(form), form]));
   const focused = all(CONTROLS, part).indexOf(/** @type {HTMLElement} */ (document.activeElement));
   return () => {
-    for (const [id, open] of opened) document.getElementById(id)?.toggleAttribute("open", open);
-    for (const { id, value, checked } of typed) {
-      const input = document.getElementById(id);
-      if (input) Object.assign(input, { value, checked }).dataset.touched = "";
-    }
     const successor = document.getElementById(part.id);
-    if (focused < 0 || !successor) return;
+    if (!successor) return;
+    for (const form of all("form", successor)) {
+      const kept = begun.get(identity(form));
+      if (kept) form.replaceWith(kept);
+      begun.delete(identity(form));
+    }
+    for (const [id, open] of opened) document.getElementById(id)?.toggleAttribute("open", open);
+    if (focused < 0) return;
     const controls = all(CONTROLS, successor);
     const inTurn = [...controls.slice(focused), ...controls.slice(0, focused).reverse()];
     inTurn.find((each) => each.offsetParent && !each.matches(":disabled"))?.focus({ preventScroll: true });
   };
+}
+
+/** Its action is done, so the next refresh draws it afresh. @param {HTMLElement} form */
+export function letGo(form) {
+  form.removeAttribute("data-touched");
+  drawn.delete(form.closest("[data-live]")?.id ?? "");
 }
 
 /** @param {(event: Record<string, any>) => void} hear */
@@ -143,6 +140,7 @@ export function showAge() {
   const banner = one("#offline");
   if (!banner) return;
   banner.hidden = connected;
+  document.body.classList.toggle("offline", !connected);
   banner.textContent = reissued
     ? "This seat has been reissued. Ask the umpire for its new code; your waiting taps are kept."
     : `No connection. This page is ${spelt((now() - heardAt) / 1000)} old, and your taps will wait.`;
@@ -150,17 +148,15 @@ export function showAge() {
 
 /** @param {(event: Record<string, any>) => void} hear */
 export async function follow(hear) {
-  arrive(one("#moment"));
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const began = Date.now() - performance.now();
+  arrive(one("#moment"), began + load.requestStart, began + load.responseStart);
   addEventListener("pointerdown", () => {
     pressedUntil = performance.now() + 2000;
   });
   addEventListener("pointerup", () => {
     pressedUntil = performance.now() + 80;
   });
-  addEventListener(
-    "input",
-    ({ target }) => target instanceof HTMLElement && target.toggleAttribute("data-touched", true),
-  );
   for (;;) {
     if (!unwatched()) await listen(hear).catch(() => {});
     connected = unwatched();

@@ -1,5 +1,6 @@
 // The set-up page. It reads rosters and creates campaigns through the API, with the organiser's token.
 import { make, on, one } from "./dom.js";
+import "./faults.js";
 import { read } from "./forms.js";
 
 const KEY = "watchkeeper:organiser";

@@ -1,5 +1,6 @@
 // The staff's steppers and their running total.
 import { all, on, one } from "../web/dom.js";
+import { changed } from "../web/forms.js";
 
 const inputs = () => /** @type {HTMLInputElement[]} */ (all("[data-sector]"));
 
@@ -15,20 +16,10 @@ function total() {
   one(".primary", form)?.toggleAttribute("disabled", placed !== has);
 }
 
-/** @param {HTMLInputElement} input @param {number} squadrons */
-function set(input, squadrons) {
-  input.value = String(Math.max(0, squadrons));
-  input.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-on("click", "[data-step]", (button) => {
-  const input = button.parentElement.querySelector("input");
-  set(input, Number(input.value) + Number(button.dataset.step));
-});
-
 on("click", "[data-repeat]", (button) => {
   const last = new Map(Object.entries(JSON.parse(button.dataset.repeat)));
-  for (const input of inputs()) set(input, last.get(input.dataset.sector ?? "") ?? 0);
+  for (const input of inputs())
+    changed(Object.assign(input, { value: last.get(input.dataset.sector ?? "") ?? 0 }));
 });
 
 on("input", "[data-sector]", total);

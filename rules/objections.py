@@ -1,0 +1,42 @@
+"""A refusal in a player's words, each part of it with the field that it is about."""
+
+import re
+from collections.abc import Iterator
+
+from rules.malformed import Fault, Malformed
+from rules.names import FIELD, Names
+from rules.refusals import Refused
+
+_PLAINER = (
+    (r"^field required$", "fill this in"),
+    (r"^input should be a valid integer.*", "this should be a whole number"),
+    (r"less than or equal to", "at most"),
+    (r"greater than or equal to", "at least"),
+    (r"^(list|dictionary) should have at least (\d+) items?.*", r"give at least \2"),
+    (r"^(list|dictionary) should have at most (\d+) items?.*", r"give at most \2"),
+    (r"^string should have at least 1 character", "fill this in"),
+    (r"should be an ID: .*", "needs some letters or digits"),
+    (r"^(input|string) should", "this should"),
+    (r"^(should|needs) ", r"this \1 "),
+)
+
+
+def for_people(error: Refused | Malformed, names: Names) -> list[Fault]:
+    """A fault whose field is empty is about the whole."""
+    if isinstance(error, Malformed):
+        found = [(fault.field.removeprefix("data").lstrip("."), fault.message) for fault in error.faults[:50]]
+    else:
+        found = list(_parts(error.detail))
+    return [Fault(field=field, message=_plainly(message, names)) for field, message in found]
+
+
+def _parts(detail: str) -> Iterator[tuple[str, str]]:
+    parts = ["", *FIELD.split(detail)]
+    return ((field, text) for field, text in zip(parts[::2], parts[1::2], strict=True) if text)
+
+
+def _plainly(message: str, names: Names) -> str:
+    for worded, plainer in _PLAINER:
+        message = re.sub(worded, plainer, message)
+    message = names.told(message)
+    return message if message.endswith((".", ".”")) else f"{message}."

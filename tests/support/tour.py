@@ -1,0 +1,66 @@
+"""Random play that goes out of its way to reach each of a ruleset's actions.
+
+It looks for the way in memory, which is quick. The same seed gives a server the same dice, so one can follow.
+"""
+
+from random import Random
+
+from rules.offers import offer_of
+from tests.support.memory import Game
+from tests.support.random_play import busy_seats, play_on, seats_of, vary
+from tests.support.remote import Campaign
+
+GAMES, MOVES = 12, 400
+
+
+class Tour:
+    def __init__(self, http, ruleset, seed, **scenario):
+        self._setup = {"ruleset": ruleset, "dice_seed": f"tour {seed}", **scenario}
+        self._http, self._campaign, self._unsent = http, None, []
+        self.game, self.random = Game(**self._setup), Random(seed)
+        self.seats = busy_seats(seats_of(self.game))
+
+    @property
+    def campaign(self):
+        """On the server, where the game has got to."""
+        self._campaign = self._campaign or Campaign(self._http, **self._setup)
+        while self._unsent:
+            self._campaign.act(*self._unsent.pop(0))
+        return self._campaign
+
+    def offer(self, kinds):
+        """A seat, one of these actions and its data, if any can be taken now. Players come before umpires."""
+        state = self.game.campaign
+        for kind in kinds:
+            for seat in sorted(self.seats, key=lambda name: state.seats[name].role == "umpire"):
+                if offer := offer_of(self.game.listed, state, state.seats[seat], kind):
+                    choice = self.random.choice(offer.choices)
+                    return seat, kind, vary(self.random, dict(offer), choice)
+        return None
+
+    def play_on(self):
+        move = play_on(self.game, self.random, self.seats)
+        self._unsent += [move[:3]] if move else []
+        return move
+
+    def follow(self, seat):
+        """Plays in memory what the seat has just sent to the server, and gives that."""
+        (event,) = self.campaign.read("umpire", "events", after=len(self.game.log), limit=1)["events"]
+        self.game.act(seat, event["input"]["type"], event["input"]["data"])
+        return event["input"]
+
+
+def stops(http, ruleset, **scenario):
+    """A tour, a seat, an action and its data, once for each action. The caller sends it, then calls `follow`."""
+    left = [kind for kind in Game(ruleset).ruleset.actions if kind.sendable() and kind.tag != "load_table"]
+    for seed in range(GAMES):
+        tour = Tour(http, ruleset, seed, **scenario)
+        for _ in range(MOVES):
+            if found := tour.offer(left):
+                left.remove(found[1])
+                yield tour, *found
+            elif not left or not tour.play_on():
+                break
+        if not left:
+            return
+    raise AssertionError(f"Play never came to {[kind.tag for kind in left]}")

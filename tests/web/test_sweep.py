@@ -1,0 +1,82 @@
+"""Every page and sheet, for each role, in mid-play and with long names."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from rules.registry import installed
+from tests.support import ORGANISER, new_campaign
+from tests.support.browser import tap
+from tests.support.forms import settle
+from tests.support.looks import faults_of, ids_in
+from tests.support.tour import Tour
+
+PAGES = ("", "everything", "hall", "audit", "disputes", "status", "report")
+LONG = " of the Northernmost Panzergrenadierlehrbataillon"
+
+
+def long_named(node):
+    if isinstance(node, dict):
+        return {key: each + LONG if key == "name" else long_named(each) for key, each in node.items()}
+    return list(map(long_named, node)) if isinstance(node, list) else node
+
+
+def in_mid_play(http, ruleset):
+    """With a ruling made, and a dispute that waits."""
+    tour = Tour(http, ruleset, 1, **long_named(new_campaign(ruleset)["scenario"]))
+    for _ in range(80):
+        tour.play_on()
+    campaign = tour.campaign
+    *_, disputed = (e for e in campaign.events() if e.get("seat") and e["audience"] == "everyone")
+    player = next(name for name in tour.seats if campaign.seats[name]["role"] == "staff")
+    campaign.act(player, "raise_dispute", action=disputed["action"], complaint="That is not so" + LONG)
+    campaign.act("umpire", "issue_ruling", reason="As it was played" + LONG)
+    return campaign, {campaign.seats[name]["role"]: name for name in tour.seats}
+
+
+def sheets_of(page, seen):
+    """Opens, in turn, one sheet of each kind that is not in `seen`."""
+    for address in page.eval_on_selector_all(
+        "[hx-target='#sheet-body']", "all => all.map(b => b.getAttribute('hx-get'))"
+    ):
+        if (kind := urlsplit(address).path.split("/", 4)[4]) not in seen:
+            seen.add(kind)
+            page.locator(f'[hx-get="{address}"]').first.dispatch_event("click")
+            expect(page.locator("#sheet")).to_be_visible()
+            settle(page)
+            yield kind
+            page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("ruleset", installed())
+def test_every_page_and_sheet_of_a_game(browsers, live, ruleset):
+    campaign, seats = in_mid_play(live.http, ruleset)
+    page, faults, checked = browsers.open("/"), {}, set()
+
+    def look(seat, where):
+        for fault in faults_of(page, ids, axe=where not in checked):
+            faults.setdefault(fault, f"{seat}: {where}")
+        checked.add(where)
+
+    for role, seat in seats.items():
+        ids, seen = ids_in(campaign.state(seat)), set()
+        for path in (*PAGES, *["seats"] * (role == "umpire")):
+            browsers.sit(page, campaign, seat, path)
+            if role != "spectator" and path != "hall":  # So that the tray is there, to cover what it can.
+                page.evaluate(
+                    "import('/static/web/outbox.js').then(box => box.taps().length || box.send('A tap', 'take_back', {action: 'setup'}))"
+                )
+            look(seat, path or role)
+            for kind in sheets_of(page, seen):
+                look(seat, kind)
+    assert not faults, "\n".join(f"{where}: {fault}" for fault, where in faults.items())
+
+
+@pytest.mark.parametrize("path", ["/", "/tables", *(f"/setup/{name}#{ORGANISER}" for name in installed())])
+def test_the_pages_that_need_no_seat(browsers, path):
+    page = browsers.open(path)
+    if path == "/tables":
+        tap(page, "Try it")
+        expect(page.get_by_text("Exact odds")).to_be_visible()
+    assert faults_of(page) == []

@@ -1,0 +1,72 @@
+"""What an action's form starts with: what the player has chosen, and what follows from that."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from rules.asks import Ask, Draft
+from rules.bots import Json
+from rules.ruleset import Action, Pages
+from web.forms import Field, Form
+from web.shapes import shape_of
+
+MOMENT = ("turn", "phase", "hour", "side")
+OF_EVERY_CAMPAIGN = {
+    "side": Ask(among=lambda draft: draft.state["side_names"]),
+    "add_seat.name": Ask(example="Second umpire"),
+    "add_seat.side": Ask(among=lambda draft: draft.state["side_names"], help="Without one, it is neutral."),
+    "reissue_seat.seat": Ask(among=lambda draft: draft.state["seat_names"]),
+    "resume_clock.played_on": Ask("Did play go on?", help="If the clock is held. Yes rings one bell now."),
+}
+
+
+@dataclass
+class ActionDraft:
+    kind: type[Action[Any]]
+    pages: Pages
+    state: Json
+    choices: list[Json]  # Those that the rules offer.
+    given: Json  # By field. None is a field that the player has emptied.
+    changing: bool = False  # The form is open, and the player has just picked something else.
+
+    def fields(self) -> list[Field]:
+        data = {name: value for name, value in {**self._suggested, **self.given}.items() if value is not None}
+        asks, shape = OF_EVERY_CAMPAIGN | dict(self.pages.asks), shape_of(self.kind)
+        form = Form(Draft(self.state, data), asks, self.kind.tag, self.given if self.changing else ())
+        hidden = [name for name in shape.members if self._goes_without_saying(name, data)]
+        made = form.fields(shape, hidden, self.kind.one_of)
+        for each in made:
+            each.given = each.name in self.given or each.control == "one_of"
+        return made
+
+    @cached_property
+    def _fitting(self) -> list[Json]:
+        """The offers that agree with the player's own choices, taken in the order of the fields."""
+        fitting = self.choices
+        for name in self.kind.model_fields:
+            if name in self.given and name not in self.kind.editable:
+                fitting = [each for each in fitting if each.get(name) == self.given[name]] or fitting
+        return fitting
+
+    @cached_property
+    def _suggested(self) -> Json:
+        state = self.state
+        now = {**state["game"], "hour": state["clock"]["hour"] or 1}
+        now["side"] = state["seat"]["side"] or now.get("side")
+        fields = self.kind.model_fields
+        moment = {name: now.get(name) for name in MOMENT if name in fields and fields[name].is_required()}
+        return {**moment, **(self._fitting[0] if self._fitting else {})}
+
+    def _goes_without_saying(self, name: str, data: Json) -> bool:
+        """The hour of a fact is shown, since it may be reported late."""
+        if name not in MOMENT or name in self.kind.editable or self.kind.adjustment or self.kind.of_campaign:
+            return name == "hour" and self.kind.of_campaign
+        if name == "side" and not self.kind.model_fields[name].is_required():
+            return bool(self.state["seat"]["side"])
+        agreed = len({str(each.get(name)) for each in self._fitting}) < 2
+        return (
+            agreed
+            and name in data
+            and data[name] == self._suggested.get(name)
+            and not (name == "hour" and self.kind.fact)
+        )

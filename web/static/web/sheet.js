@@ -1,0 +1,36 @@
+// The sheet that opens over a page. Live updates never touch it, so nothing typed is lost.
+import { base } from "./api.js";
+import { tick } from "./clock.js";
+import { make, on, one } from "./dom.js";
+import { showFaults } from "./faults.js";
+import { forget } from "./outbox.js";
+import { draw } from "./parts.js";
+import { takeUpTrials } from "./trial.js";
+
+export const sheet = /** @type {HTMLDialogElement} */ (one("#sheet"));
+const body = /** @type {HTMLElement} */ (one("#sheet-body"));
+
+function show() {
+  tick();
+  takeUpTrials();
+  if (!sheet.open) sheet.showModal();
+}
+
+/** Opens a refused tap as a form, with all that it held. @param {import("./outbox.js").Tap} tap */
+export async function mend(tap) {
+  const { type, data, on_behalf_of, dice = [] } = tap.action;
+  await draw(body, `${base}form/${type}?${on_behalf_of ? `for=${on_behalf_of}` : ""}`, { data });
+  show();
+  const form = one("form", body);
+  if (!form) return;
+  forget(tap);
+  form.dataset.for = on_behalf_of ?? "";
+  for (const face of dice) one(`[data-face="${face}"]`, form)?.click();
+  if (tap.code !== "has_cost") showFaults(form, tap.faults ?? []); // The form shows the cost itself.
+}
+
+on("htmx:afterSwap", "#sheet-body", show);
+on("htmx:sendError", "[hx-target='#sheet-body']", () => {
+  body.replaceChildren(make("p", { className: "notice bad" }, "This needs a connection."));
+  show();
+});
