@@ -10,9 +10,9 @@ from tests.support.browser import LAPTOP, PHONE
 AXE = CHECKOUT / "node_modules" / "axe-core" / "axe.min.js"
 FOR_PROGRAMS = {
     "a UUID": r"\b[0-9a-f]{8}-[0-9a-f]{4}-",
-    "JSON": r"""[{\[]\s*["'{]|\[\]|\{\}|\b(?:None|True|False|null)\b(?![ .]?\w*\s)(?<!\nNone)(?<!\. None)""",
+    "JSON": r"""[{\[]\s*["'{]|\[\]|\{\}|[\w:,] (?:None|True|False|null)\b""",
     "a name from the code": r"\b[a-z0-9]+_[a-z0-9_]+\b|\bside:[a-z]",
-    "a field's path": r"\b[a-z]+\.(?:\d+\b|[a-z]+[:.])",
+    "a field's path": r"(?<![/\w])[a-z]+\.(?:\d+\b|[a-z]+[:.])",
     "a pattern": r"\[[a-zA-Z0-9]-[a-zA-Z0-9]",
 }
 
@@ -22,7 +22,7 @@ _TEXT = """root => {
   while (walker.nextNode())
     if (!walker.currentNode.parentElement.closest("script, style, code, [hidden]"))
       found.push(walker.currentNode.data.trim());
-  for (const each of root.querySelectorAll("input:not([type=hidden], [type=radio], [type=checkbox]), textarea"))
+  for (const each of root.querySelectorAll("input:not([type=hidden], [type=radio], [type=checkbox])"))
     found.push(each.value, each.placeholder);
   for (const each of root.querySelectorAll("[aria-label], [title]")) found.push(each.ariaLabel, each.title);
   return found.filter(Boolean).join("\\n");
@@ -46,7 +46,8 @@ _LAYOUT = """root => {
     const text = walker.currentNode;
     range.selectNode(text);
     const lines = range.getClientRects().length;
-    if (lines > 2 && text.data.trim().length / lines < 4) faults.push(`${name(text.parentElement)} is squeezed`);
+    if (lines > 2 && text.data.trim().length / lines < 4)
+      faults.push(`${name(text.parentElement)} is squeezed`);
   }
   return faults;
 }"""

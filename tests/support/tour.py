@@ -51,7 +51,7 @@ class Tour:
 
 
 def stops(http, ruleset, **scenario):
-    """A tour, a seat, an action and its data, once for each action. The caller sends it, then calls `follow`."""
+    """A tour, a seat, an action and its data, once for each action. Send it, then call `follow`."""
     left = [kind for kind in Game(ruleset).ruleset.actions if kind.sendable() and kind.tag != "load_table"]
     for seed in range(GAMES):
         tour = Tour(http, ruleset, seed, **scenario)

@@ -1,4 +1,4 @@
-"""Each action that a seat can send, from its own form on a phone. `load_table` has a sheet and a test apart."""
+"""Each action that a seat can send, from its own form on a phone. `load_table` has a test apart."""
 
 import pytest
 from playwright.sync_api import expect
@@ -30,7 +30,7 @@ def as_meant(data):
 def test_every_action_of_a_ruleset(browsers, live, ruleset):
     page, codec = browsers.open("/"), codec_for(installed()[ruleset])
     for tour, seat, kind, data in stops(live.http, ruleset):
-        print(seat, kind.tag, data)  # noqa: T201 It is shown if the test fails.
+        print(seat, kind.tag, data)  # It is shown if the test fails.
         browsers.sit(page, tour.campaign, seat, "everything")
         form = send_by_form(page, kind.tag, data)
         assert jargon(form.locator(".."), ids_in(tour.game.state(seat))) == []

@@ -14,6 +14,8 @@ from tests.support.tour import Tour
 
 PAGES = ("", "everything", "hall", "audit", "disputes", "status", "report")
 LONG = " of the Northernmost Panzergrenadierlehrbataillon"
+A_REFUSED_TAP = """import("/static/web/outbox.js").then(
+  ({ taps, send }) => taps().length || send("A tap", "take_back", { action: "setup" }))"""
 
 
 def long_named(node):
@@ -64,9 +66,7 @@ def test_every_page_and_sheet_of_a_game(browsers, live, ruleset):
         for path in (*PAGES, *["seats"] * (role == "umpire")):
             browsers.sit(page, campaign, seat, path)
             if role != "spectator" and path != "hall":  # So that the tray is there, to cover what it can.
-                page.evaluate(
-                    "import('/static/web/outbox.js').then(box => box.taps().length || box.send('A tap', 'take_back', {action: 'setup'}))"
-                )
+                page.evaluate(A_REFUSED_TAP)
             look(seat, path or role)
             for kind in sheets_of(page, seen):
                 look(seat, kind)
