@@ -8,7 +8,7 @@ from rules.dice import Dice
 from rules.next_war.mines import HIGHEST_LEVEL, raise_mines
 from rules.next_war.orders import UnitEvent, side_of
 from rules.next_war.scenario import Hex, Points
-from rules.next_war.state import Piece, State, Unit
+from rules.next_war.state import Piece, State, Unit, nation_name
 from rules.prose import counted
 from rules.refusals import Refused, look_up
 from rules.ruleset import Action, Event, Events
@@ -81,7 +81,7 @@ class ReplacementsAdjusted(Event[State]):
         state.replacements[self.nation] += self.by
 
     def describe(self, state: State) -> str:
-        return f"By ruling, '{self.nation}' {_gains(self.by, 'replacement point')}."
+        return f"By ruling, the {nation_name(self.nation)} pool {_gains(self.by, 'replacement point')}."
 
     def subjects(self) -> tuple[str, ...]:
         return (f"replacements.{self.nation}",)

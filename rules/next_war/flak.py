@@ -97,9 +97,9 @@ class FireFlak(Combat):
         unit, squadron = unit_named(state, self.unit), squadron_named(state, self.target)
         require_side(enemy_of(unit.side), [squadron])
         if unit.suppressed:
-            raise Refused("suppressed", "NW-8", f"The flak of {unit.name} is suppressed.")
+            raise Refused("suppressed", "NW-8", f"unit: the flak of {unit.name} is suppressed.")
         if unit.flak is None:
-            raise Refused("no_ammo", "NW-16", f"{unit.name} has no flak ammo.")
+            raise Refused("no_ammo", "NW-16", f"unit: {unit.name} has no flak ammo.")
         if self.range and squadron.kind == "helicopter" and unit.printed_flak in ("A", "B"):
             raise Refused("out_of_range", "NW-23", f"range: against helicopters, {unit.name} has range 0.")
         return flak_reading(state, unit.flak)

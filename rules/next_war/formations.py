@@ -140,7 +140,8 @@ class BreakDown(Order):
             raise Refused("wrong_kind", "NW-17", f"{unit.name} is not a Pact tank or mechanized division.")
         keys = [f"{self.unit}-{number}" for number in (1, 2, 3)]
         if taken := [key for key in keys if key in state.units]:
-            raise Refused("name_taken", None, f"'{taken[0]}' is the ID of another unit.")
+            why = f"{state.units[taken[0]].name} is listed as if it were one of its regiments."
+            raise Refused("name_taken", None, why)
         printed = unit.mechanized_regiment.rstrip("0123456789")
         counters = {
             "tank": unit.tank_regiment,

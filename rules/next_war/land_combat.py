@@ -85,6 +85,7 @@ class Attack(Combat):
     """Attack units, or an airfield that only aircraft hold, in your own phase."""
 
     tag = "attack"
+    one_of = ("airfield", "defenders")
     attackers: Some = ()
     defenders: Some = ()
     airfield: Id | None = Field(None, description="In place of defenders.")
@@ -101,9 +102,8 @@ class Attack(Combat):
         side, battle = self._side(state, seat), self._battle(state)
         require_phase(state, "NW-4", side)
         if again := [key for key in self.attackers if state.units[key].attacked]:
-            raise Refused(
-                "already_attacked", "NW-4", f"This phase has seen an attack by {names(state.units, again)}."
-            )
+            why = f"attackers: this phase has seen an attack by {names(state.units, again)}."
+            raise Refused("already_attacked", "NW-4", why)
         fought = yield from battle.fight(dice, self.airfield or min(self.defenders))
         dry = self._without_ammo(state)
         yield Attacked(**fought, helicopters=self.helicopters, airfield=self.airfield, without_ammo=dry)
@@ -192,9 +192,9 @@ class Attack(Combat):
         if unfit:
             raise Refused("wrong_kind", "NW-4", f"{listed(unfit)} cannot take that part in an attack.")
         if dry := [unit.name for unit in attackers if unit.side == "nato" and not unit.ammo]:
-            raise Refused("no_ammo", "NW-15", f"Without ammo, {listed(dry)} cannot attack.")
+            raise Refused("no_ammo", "NW-15", f"attackers: without ammo, {listed(dry)} cannot attack.")
         if dry := [unit.name for unit in support if unit.kind == "artillery" and not unit.ammo]:
-            raise Refused("no_ammo", "NW-16", f"Without ammo, {listed(dry)} cannot fire.")
+            raise Refused("no_ammo", "NW-16", f"support: without ammo, {listed(dry)} cannot fire.")
         if shaken := [
             unit.name for unit in (*wave, *support, *(attackers if support else ())) if unit.shaken
         ]:

@@ -36,6 +36,7 @@ from rules.next_war.orders import (
 from rules.next_war.scenario import Flak, Side
 from rules.next_war.stand_ins import casualties
 from rules.next_war.state import Ship, State, enemy_of
+from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
 from rules.seats import SYSTEM, Seat
@@ -88,7 +89,8 @@ class ShipsEngaged(Event[State]):
             ship.spotted, ship.engaged = True, "in_hex" if self.in_hex else ship.engaged or "adjacent"
 
     def describe(self, state: State) -> str:
-        where = "in one hex" if self.in_hex else "a hex apart"
+        hexes = dict.fromkeys(state.ships[key].hex for key in self.ships)
+        where = "in one hex" if self.in_hex else f"between {listed(hexes)}"
         return f"{names(state.ships, self.ships)} fight a round {where}."
 
     def subjects(self) -> tuple[str, ...]:

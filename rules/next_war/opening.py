@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, NextWarScenario
-from rules.next_war.state import Ship, Site, Squadron, State, Unit
+from rules.next_war.state import Ship, Site, Squadron, State, Unit, nation_name
 
 
 def initial(scenario: NextWarScenario, highest_mine_level: int = 6) -> State:
@@ -31,7 +31,7 @@ def check(state: State) -> Iterator[str]:
             yield f"{unit.name} would be aboard a sunken ship."
     for nation, points in state.replacements.items():
         if points < 0:
-            yield f"'{nation}' would have spent replacements that it never had."
+            yield f"The {nation_name(nation)} pool would have spent replacements that it never had."
 
 
 def muster(unit: ListedUnit) -> Unit:

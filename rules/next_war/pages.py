@@ -1,15 +1,13 @@
 """What the templates beside this file show, worked out from one seat's view."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 from rules.bots import Json
+from rules.next_war.asks import ASKS, TITLES
 from rules.next_war.desk import COMBATS, ORDERS, Pick, Tab
-from rules.next_war.scenario import River, Side, Terrain
-from rules.next_war.state import PHASE_NAMES, SIDES, enemy_of
+from rules.next_war.scenario import Side
+from rules.next_war.state import PHASE_NAMES, SIDE_NAMES, SIDES, enemy_of, nation_name
 from rules.ruleset import Measures, Pages
-
-NAMES = {"nato": "NATO", "pact": "Warsaw Pact"}
 
 
 def present(state: Json) -> Json:
@@ -17,14 +15,12 @@ def present(state: Json) -> Json:
     side: Side = state["seat"]["side"] or ("nato" if game["phase"] == "nato" else "pact")
     return {
         "side": side,
-        "names": NAMES,
         "phase": PHASE_NAMES[game["phase"]],
         "now": {"turn": game["turn"], "phase": game["phase"]},
         "first_tab": "fight_in_the_air" if game["phase"] == "air" else "attack",
         "combats": lambda: _tabs(game, side, COMBATS),
         "orders": lambda: _tabs(game, side, ORDERS),
-        "terrains": get_args(Terrain),
-        "rivers": get_args(River),
+        "replacements": {nation_name(key): points for key, points in game["replacements"].items() if points},
         "new_cadres": [
             {"key": key, **unit, "ratings": range(unit["cadre"], unit["cadre_up_to"] + 1)}
             for key, unit in game["units"].items()
@@ -34,7 +30,7 @@ def present(state: Json) -> Json:
             and not unit["tried"]
         ],
         "forces": [
-            {"side": each, "name": NAMES[each], "pieces": list(_force(game, each))}
+            {"side": each, "name": SIDE_NAMES[each], "pieces": list(_force(game, each))}
             for each in (side, enemy_of(side))
         ],
     }
@@ -54,20 +50,10 @@ def _tabs(game: Json, side: Side, tabs: dict[str, Tab]) -> list[Json]:
 
 def _filled(game: Json, side: Side, pick: Pick) -> Json:
     pieces = [
-        {"key": key, "name": piece["name"], "face": _face(pick.force, piece)}
-        for key, piece in game[pick.force].items()
-        if (piece["side"] == side) == pick.own and _available(piece) and pick.fits(piece)
+        {"key": key, "name": piece["name"], "face": _face(pick.force, piece), "hex": piece.get("hex")}
+        for key, piece in pick.pieces(game, side).items()
     ]
-    return {
-        "field": pick.field,
-        "legend": pick.legend,
-        "many": pick.many,
-        "pieces": pieces,
-    }
-
-
-def _available(piece: Json) -> bool:
-    return piece.get("left") != 0 and not (piece.get("aboard") or piece.get("aborted"))
+    return {**pick._asdict(), "path": [pick.field], "pieces": pieces}
 
 
 def _force(game: Json, side: Side) -> Iterator[Json]:
@@ -92,7 +78,7 @@ def _face(force: str, piece: Json) -> str:
             return " · ".join(f"{use} {piece[use]}" for use in ("air", "ground", "naval") if piece[use])
         case "ships":
             return f"{piece['attack']}-{piece['defence']} · EW{piece['ew']}"
-    return str(piece["hex"])
+    return str(piece["kind"])
 
 
 def _marks(piece: Json) -> list[str]:
@@ -123,7 +109,7 @@ def measure(state: Json) -> Measures:
     game = state["game"]
     charts = {
         f"Steps left: {force}": {
-            NAMES[side]: sum(piece["left"] for piece in game[force].values() if piece["side"] == side)
+            SIDE_NAMES[side]: sum(piece["left"] for piece in game[force].values() if piece["side"] == side)
             for side in SIDES
         }
         for force in ("units", "squadrons", "ships")
@@ -131,4 +117,6 @@ def measure(state: Json) -> Measures:
     return Measures(str(game["turn"]), charts)
 
 
-PAGES = Pages(present=present, period="Turn", period_ends=("turn_ended",), measure=measure)
+PAGES = Pages(
+    present=present, period="Turn", period_ends=("turn_ended",), measure=measure, asks=ASKS, titles=TITLES
+)

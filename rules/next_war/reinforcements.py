@@ -1,9 +1,12 @@
 """Forces that join after the start."""
 
+from collections.abc import Iterator
+from itertools import count
+
 from rules.dice import Dice
 from rules.next_war.opening import launch, muster, scramble
-from rules.next_war.orders import Order, require_side
-from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit
+from rules.next_war.orders import Fields, Order, living, require_side
+from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, Side
 from rules.next_war.state import SIDES, State
 from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events
@@ -35,9 +38,10 @@ class Reinforced(Event[State]):
 
 
 class Reinforce(Order):
-    """Bring on one unit, squadron or ship, written as in a scenario."""
+    """Bring on one unit, squadron or ship."""
 
     tag = "reinforce"
+    one_of = ("unit", "squadron", "ship")
     unit: ListedUnit | None = None
     squadron: ListedSquadron | None = None
     ship: ListedShip | None = None
@@ -49,10 +53,18 @@ class Reinforce(Order):
         (piece,) = pieces
         seat.require_side(piece.side, SIDES[piece.side])
         if piece.id in (state.units if self.unit else state.squadrons if self.squadron else state.ships):
-            raise Refused("name_taken", None, f"'{piece.id}' is the ID of another piece.")
+            raise Refused("name_taken", None, f"'{piece.id}' is listed already. Start a new form.")
         if self.unit and (faults := [f"unit.{field}: {message}." for field, message in self.unit.faults()]):
             raise Refused("wrong_reinforcement", None, " ".join(faults))
         if self.squadron and self.squadron.airfield:
             airfields = {key: site for key, site in state.sites.items() if site.kind == "airfield"}
             require_side(piece.side, [look_up("site", self.squadron.airfield, airfields)])
         yield Reinforced(unit=self.unit, squadron=self.squadron, ship=self.ship)
+
+    @classmethod
+    def examples(cls, state: State, side: Side) -> Iterator[Fields]:
+        keys = (f"{side}-arrival-{number}" for number in count(1))
+        key = next(key for key in keys if key not in state.units)
+        for unit in living(state.units, side).values():
+            alike = {name: getattr(unit, name) for name in ("nation", "kind", "arm", "counter", "hex")}
+            yield {"unit": ListedUnit(id=key, name="New arrival", side=side, **alike)}

@@ -178,7 +178,7 @@ class MoveShips(Combat):
         ships = [ship_named(state, key) for key in self.ships]
         require_phase(state, "NW-20", side_of(seat, *ships))
         if engaged := [key for key in self.ships if state.ships[key].engaged]:
-            raise Refused("engaged", "NW-20", f"{names(state.ships, engaged)} must disengage first.")
+            raise Refused("engaged", "NW-20", f"ships: {names(state.ships, engaged)} must disengage first.")
         yield ShipsMoved(ships=self.ships, to=self.to)
         spotted = all(ship.spotted for ship in ships)
         for where in self._searches(state, ships):

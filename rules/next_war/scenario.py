@@ -29,7 +29,7 @@ def _tidied(typed: object) -> str:
     return re.sub(r"[ .](?=\d\d)", "", str(typed).strip().upper())
 
 
-_HEX = pattern(r"^[A-Z]{1,2}[0-9]{4}$", "a map's capital letter and four digits, such as C2701")
+_HEX = pattern(r"^[A-Z]{1,2}[0-9]{4}$", "a map's letter and four digits, such as C2701")
 _PRINTED = pattern(r"^[0-9]{1,2}[A-D][1-9][0-9]?$", "attack, flak and defence, such as 13B15")
 Hex = Annotated[str, StringConstraints(pattern=_HEX), BeforeValidator(_tidied), Field(examples=["C2701"])]
 Printed = Annotated[

@@ -112,7 +112,8 @@ class UseChemicals(Order):
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterator[Fields]:
         if side == "pact":
-            yield from ({"hex": site.hex} for site in state.sites.values() if site.side != side)
+            hexes = (site.hex for site in state.sites.values() if site.side != side)
+            yield from ({"hex": hex, "persistent": bool(index)} for index, hex in enumerate(hexes))
 
 
 class ClearContamination(Order):

@@ -6,17 +6,23 @@ from typing import Literal
 
 from rules.next_war.scenario import Arm, BaseGame, Flak, HouseRules, Kind, Side
 from rules.next_war.stand_ins import SLOTS
+from rules.prose import titled
 from rules.tables import TableGame
 
 Phase = Literal["air", "pact", "nato"]
 PHASES: tuple[Phase, ...] = ("air", "pact", "nato")
-SIDES: dict[Side, str] = {"nato": "NATO", "pact": "the Pact"}
+SIDES: dict[Side, str] = {"nato": "NATO", "pact": "the Pact"}  # Within a sentence.
+SIDE_NAMES: dict[str, str] = {"nato": "NATO", "pact": "Warsaw Pact"}
 PHASE_NAMES = {"air": "the air phase", "pact": "the Pact's phase", "nato": "NATO's phase"}
 FLAK: tuple[Flak, ...] = ("D", "C", "B", "A")  # Weakest first.
 
 
 def enemy_of(side: Side) -> Side:
     return "pact" if side == "nato" else "nato"
+
+
+def nation_name(nation: str) -> str:
+    return "US" if nation == "us" else titled(nation)
 
 
 @dataclass(kw_only=True, slots=True)
@@ -177,6 +183,9 @@ class State(TableGame):
     # By the side that is hindered, then by hex.
     penalties: dict[Side, dict[str, int]] = field(default_factory=lambda: {side: {} for side in SIDES})
     replacements: dict[str, int] = field(default_factory=dict)  # By nation.
+
+    def name_of(self, key: str) -> str | None:
+        return SIDE_NAMES.get(key)
 
     @property
     def when(self) -> str:

@@ -116,6 +116,7 @@ class StrikeGround(Mission):
     """Strike a unit, or a hex and any airfield or port in it, with up to three squadrons."""
 
     tag = "strike_ground"
+    one_of = ("target", "hex")
     target: Id | None = None
     hex: Hex | None = Field(None, description="In place of a target.")
     drm: Annotated[int, Field(ge=-5, le=5)] = Field(0, description="Plus favours the aircraft.")

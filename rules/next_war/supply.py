@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.dice import Dice
 from rules.next_war.orders import Fields, Order, UnitEvent, living, require_side, side_of, unit_named
 from rules.next_war.scenario import Hex, Side
-from rules.next_war.state import State, Unit
+from rules.next_war.state import State, Unit, nation_name
 from rules.prose import counted, listed
 from rules.refusals import Refused
 from rules.ruleset import Events
@@ -191,7 +191,8 @@ class ReplaceStep(Order):
         if not unit.lost:
             raise Refused("full_strength", "NW-18", f"{unit.name} has lost no step.")
         if points < cost:
-            why = f"A step costs {counted(cost, 'point')}, and '{unit.nation}' has {points}."
+            pool = f"the {nation_name(unit.nation)} pool has {points}"
+            why = f"A step costs {counted(cost, 'point')}, and {pool}."
             raise Refused("no_replacements", "NW-18", why)
         yield StepReplaced(unit=self.unit, points=cost)
 

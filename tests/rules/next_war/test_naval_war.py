@@ -59,6 +59,15 @@ def test_combat_needs_a_spotted_ship_within_a_hex():
     assert in_contact().refused("fight_at_sea", **SHOT, range=2) == ("out_of_range", "NW-20")
 
 
+def test_the_log_gives_the_hexes_of_a_round_and_guesses_no_distance():
+    war = War()
+    war.order("search_ships", 1, targets=["destroyers"])
+    apart, *_ = war.order("fight_at_sea", 1, 1, **SHOT)
+    together, *_ = in_contact().order("fight_at_sea", 1, 1, **SHOT)
+    assert apart.text.endswith("fight a round between N3620 and N3020.")
+    assert together.text.endswith("fight a round in one hex.")
+
+
 def test_after_a_round_the_mover_goes_on_spotted_and_the_other_side_leaves_by_two():
     """NW-20"""
     war, away = in_contact(), {"ships": ["cruiser"], "to": "N3220"}
