@@ -4,8 +4,10 @@ from functools import partial
 
 from rules.bots import Json
 from rules.north_german_plain import drawing
+from rules.north_german_plain.asks import ASKS, TITLES
 from rules.north_german_plain.hexes import COMPASS
 from rules.north_german_plain.scenario import SUPPORT
+from rules.north_german_plain.turns import verdict
 from rules.ruleset import Measures, Pages
 
 
@@ -16,6 +18,7 @@ def present(state: Json) -> Json:
     acts = seat["role"] != "spectator" and seat["side"] in (side, None)
     return {
         "board": partial(drawing.board, game),  # Most sheets have no need of it.
+        "verdict": _verdict(game) if game["over"] else "",
         "side": side,
         "playing": playing,
         "mine": playing and acts,
@@ -24,6 +27,12 @@ def present(state: Json) -> Json:
         "point_counts": range(game["shifts"]["most_points"] + 1),
         "steps_after_first": range(1, game["combat"]["steps"] if game["combat"] else 0),
     }
+
+
+def _verdict(game: Json) -> str:
+    points, names = ({key: side[part] for key, side in game["sides"].items()} for part in ("points", "name"))
+    standing = {unit["side"] for unit in game["units"].values() if unit["hex"]}
+    return verdict(game["winner"], points, names.keys() - standing, names)
 
 
 def measure(state: Json) -> Measures:
@@ -39,4 +48,11 @@ def measure(state: Json) -> Measures:
     )
 
 
-PAGES = Pages(present=present, period="Turn", period_ends=("game_turn_began",), measure=measure)
+PAGES = Pages(
+    present=present,
+    period="Turn",
+    period_ends=("game_turn_began",),
+    measure=measure,
+    asks=ASKS,
+    titles=TITLES,
+)

@@ -84,6 +84,9 @@ class State(TableGame):
     attacked: list[str] = field(default_factory=list)  # Hexes, in this phase.
     combat: Combat | None = None
 
+    def name_of(self, key: str) -> str | None:
+        return next((army.name for side, army in self.sides.items() if side == key), None)
+
     def army(self, side: Alliance) -> dict[str, Unit]:
         return {key: unit for key, unit in self.units.items() if unit.side == side and unit.steps}
 

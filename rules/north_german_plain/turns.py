@@ -1,13 +1,15 @@
 """The sequence of play, the objectives and the end of the game (NGP-11, NGP-14)."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Self
+
+from pydantic import Field
 
 from rules.dice import Dice
 from rules.north_german_plain.orders import TurnOrder, require_no_combat, require_phase, require_side
 from rules.north_german_plain.state import Phase, State
 from rules.north_german_plain.units import ALLIANCES, ENEMY, Alliance
-from rules.prose import listed
+from rules.prose import counted
 from rules.ruleset import Event, Events
 from rules.seats import Seat
 
@@ -20,6 +22,22 @@ def leader(state: State) -> Alliance | None:
     """A side with no unit left loses, whatever it holds."""
     standing = {side: (bool(state.army(side)), points(state, side)) for side in ALLIANCES}
     return next((side for side in ALLIANCES if standing[side] > standing[ENEMY[side]]), None)
+
+
+def verdict(
+    winner: Alliance | None,
+    points: Mapping[Alliance, int],
+    wiped_out: Collection[Alliance],
+    names: Mapping[Alliance, str],
+) -> str:
+    """Who won and why, for the log and the pages alike."""
+    if winner and len(wiped_out) == 1:
+        return f"{names[winner]} wins, because {names[ENEMY[winner]]} has no unit left."
+    both = "Neither side has a unit left. " if wiped_out else ""
+    most, least = counted(max(points.values()), "point"), min(points.values())
+    if winner:
+        return f"{both}{names[winner]} wins, because its objectives are worth more: {most} to {least}."
+    return f"{both}It is a draw, because each side's objectives are worth {most}."
 
 
 class TurnBegan(Event[State]):
@@ -59,6 +77,7 @@ class BattleDecided(Event[State]):
     rules = ("NGP-14",)
     winner: Alliance | None
     points: dict[Alliance, int]
+    wiped_out: tuple[Alliance, ...] = Field((), description="The sides that have no unit left.")
 
     def evolve(self, state: State) -> None:
         state.leave_combat()
@@ -68,9 +87,8 @@ class BattleDecided(Event[State]):
         return ("over", "winner")
 
     def describe(self, state: State) -> str:
-        outcome = f"{state.sides[self.winner].name} wins" if self.winner else "it is a draw"
-        score = listed(f"{state.sides[side].name} {held}" for side, held in self.points.items())
-        return f"The game is over, and {outcome}. Points: {score}."
+        names = {side: army.name for side, army in state.sides.items()}
+        return f"The game is over. {verdict(self.winner, self.points, self.wiped_out, names)}"
 
 
 class EndPlayerPhase(TurnOrder):
@@ -85,10 +103,10 @@ class EndPlayerPhase(TurnOrder):
         require_phase(state, self.turn, self.side, self.phase)
         require_no_combat(state)
         last_phase = self.phase == "combat" and self.side != state.first_player
-        if (last_phase and self.turn >= state.turns) or not all(map(state.army, ALLIANCES)):
-            yield BattleDecided(
-                winner=leader(state), points={side: points(state, side) for side in ALLIANCES}
-            )
+        wiped_out = tuple(side for side in ALLIANCES if not state.army(side))
+        if (last_phase and self.turn >= state.turns) or wiped_out:
+            score = {side: points(state, side) for side in ALLIANCES}
+            yield BattleDecided(winner=leader(state), points=score, wiped_out=wiped_out)
         elif last_phase:
             yield TurnBegan(turn=self.turn + 1)
         elif self.phase == "movement":

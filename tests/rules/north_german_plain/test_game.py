@@ -42,15 +42,24 @@ def test_each_side_moves_and_then_fights_and_a_stale_order_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("path", "winner"),
-    [("0904", "nato"), ("0805 0804", None), ("0805 0804 0904 0903 0902 0901", "pact")],
+    ("path", "winner", "why"),
+    [
+        ("0904", "nato", "NATO wins, because its objectives are worth more: 4 points to 0."),
+        ("0805 0804", None, "It is a draw, because each side's objectives are worth 2 points."),
+        (
+            "0805 0804 0904 0903 0902 0901",
+            "pact",
+            "Pact wins, because its objectives are worth more: 3 points to 2.",
+        ),
+    ],
 )
-def test_the_objectives_last_entered_decide_the_game(path, winner):
+def test_the_objectives_last_entered_decide_the_game(path, winner, why):
     """NGP-14"""
     game = Battle(*UNITS, objectives=OBJECTIVES, turns=1)
     game.move("tanks", *path.split())
     assert not game.end_phase(3).view()["over"]
     assert (game.end_phase().view()["over"], game.view()["winner"]) == (True, winner)
+    assert game.events()[-1].text == f"The game is over. {why}"
     assert told(game.refused(NATO, "end_phase", side="nato", phase="combat")) == ("game_over", "NGP-14")
 
 
@@ -59,6 +68,13 @@ def test_a_side_with_no_unit_left_loses_whatever_it_holds():
     game = Battle(UNITS[0], pact("a", "0604"), objectives=OBJECTIVES).end_phase().attack("0505", "D2")
     game.order(PACT, "decline_advance", hex="0505")
     assert game.end_phase().view()["winner"] == "pact"
+    assert game.events()[-1].text == "The game is over. Pact wins, because NATO has no unit left."
+
+
+def test_the_objectives_decide_when_both_sides_are_wiped_out():
+    """NGP-14"""
+    game = Battle(UNITS[0], pact("a", "0604"), objectives=OBJECTIVES).end_phase().attack("0505", "A2D2")
+    assert "Neither side has a unit left. NATO wins, because its obj" in game.end_phase().events()[-1].text
 
 
 def test_a_faulty_scenario_tells_all_its_faults_at_once():
