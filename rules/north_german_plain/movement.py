@@ -8,7 +8,14 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.north_german_plain.hexes import COMPASS, Facing, Hex
-from rules.north_german_plain.orders import TurnOrder, on_the_map, own_unit, require_phase, require_room
+from rules.north_german_plain.orders import (
+    TurnOrder,
+    has_room,
+    on_the_map,
+    own_unit,
+    require_phase,
+    require_room,
+)
 from rules.north_german_plain.paths import Going
 from rules.north_german_plain.state import State
 from rules.north_german_plain.units import PAIR, Unit
@@ -163,9 +170,13 @@ class MoveCounter(TurnOrder):
         """One step forward if it can, and otherwise staying put."""
         for key, unit in islice(_yet_to_move(state, seat), EXAMPLE_MOVES):
             ahead = () if is_engaged(state, unit) else zone_of(state, unit)
-            near = islice(Going(state, unit).routes(), 7 if ahead else 0)
-            path = next((route.path for hex, route in near if hex in ahead), ())
-            yield cls(turn=state.turn, unit=key, path=path, facing=unit.facing)
+            prices = Going(state, unit).steps_from(unit.hex) if ahead else {}
+            steps = [
+                hex
+                for hex in sorted(prices, key=lambda hex: (prices[hex], hex))
+                if hex in ahead and prices[hex] <= unit.movement and has_room(state, hex, unit)
+            ]
+            yield cls(turn=state.turn, unit=key, path=tuple(steps[:1]), facing=unit.facing)
 
 
 def _yet_to_move(state: State, seat: Seat) -> Iterator[tuple[str, Unit]]:

@@ -21,6 +21,9 @@ class Route(Frozen):
     cost: float = Field(description="Movement points. A retreat or an advance costs none.")
 
 
+STANDING = Route(path=(), cost=0)
+
+
 class Going:
     """The map as it lies before one unit, or an airmobile unit and its helicopter."""
 
@@ -62,16 +65,23 @@ class Going:
                 raise Refused("too_far", "NGP-4", f"path: {needs}, and {slowest.name} has {self.allowance}.")
         return tuple(costs)
 
-    def routes(self) -> Iterator[tuple[str, Route]]:
+    def routes(self, via: Sequence[str] = ()) -> Iterator[tuple[str, Route]]:
+        """To each hex in which it may stop, by way of these in turn."""
+        so_far: Route | None = STANDING
+        for waypoint in via:
+            so_far = so_far and next((route for hex, route in self._onward(so_far) if hex == waypoint), None)
+        ways = self._onward(so_far) if so_far else ()
+        return ((hex, route) for hex, route in ways if has_room(self.state, hex, *self.movers))
+
+    def _onward(self, so_far: Route) -> Iterator[tuple[str, Route]]:
         """Dijkstra's search, cheapest first. It stops at the allowance, so the map's size is no matter."""
-        frontier: list[tuple[float, str, tuple[str, ...]]] = [(0, self.start, ())]
-        cheapest = {self.start: 0.0}
+        here = (self.start, *so_far.path)[-1]
+        frontier, cheapest = [(so_far.cost, here, so_far.path)], {here: so_far.cost}
         while frontier:
             spent, hex, path = heappop(frontier)
             if spent > cheapest[hex]:
                 continue
-            if has_room(self.state, hex, *self.movers):
-                yield hex, Route(path=path, cost=spent)
+            yield hex, Route(path=path, cost=spent)
             for neighbour, price in self.steps_from(hex).items():
                 total = spent + price
                 if total <= self.allowance and (neighbour not in cheapest or total < cheapest[neighbour]):

@@ -5,11 +5,12 @@ from typing import Literal
 from pydantic import Field
 
 from rules.north_german_plain.aftermath import waiting_for
-from rules.north_german_plain.movement import can_pair, is_engaged, movers
+from rules.north_german_plain.movement import HexPath, can_pair, is_engaged, movers
 from rules.north_german_plain.orders import on_the_map
-from rules.north_german_plain.paths import Going, Route
+from rules.north_german_plain.paths import STANDING, Going, Route
 from rules.north_german_plain.retreats import advancing, retreat_routes, retreating
 from rules.north_german_plain.state import Combat, State
+from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Question
 from rules.seats import Seat
@@ -29,10 +30,16 @@ class Reachable(Question[State]):
     tag = "reachable"
     unit: Id
     partner: Id | None = Field(None, description="The other half of an airmobile pair, to move with it.")
+    via: HexPath = Field((), description="Hexes that a move or a retreat must pass through, in order.")
 
     def answer(self, state: State, seat: Seat) -> ReachableHexes:
-        if state.combat:
-            return self._after(state, state.combat)
+        found = self._after(state, state.combat) if state.combat else self._moving(state)
+        if self.via and not found.hexes:
+            why = f"{state.units[self.unit].name} cannot go by way of {listed(self.via, 'and then')}."
+            raise Refused(*(("wrong_retreat", "NGP-12") if state.combat else ("too_far", "NGP-4")), why)
+        return found
+
+    def _moving(self, state: State) -> ReachableHexes:
         units = movers(state, state.turn, self.unit, self.partner)
         unit = units[0]
         engaged = tuple(
@@ -40,7 +47,7 @@ class Reachable(Question[State]):
         )
         return ReachableHexes(
             action="move_unit",
-            hexes={unit.hex: Route(path=(), cost=0)} if engaged else dict(Going(state, *units).routes()),
+            hexes={unit.hex: STANDING} if engaged else dict(Going(state, *units).routes(self.via)),
             engaged=engaged,
             partners=tuple(
                 key
@@ -52,7 +59,8 @@ class Reachable(Question[State]):
     def _after(self, state: State, combat: Combat) -> ReachableHexes:
         unit, (stage, side) = on_the_map(state, self.unit), waiting_for(state, combat)
         if stage == "retreat" and self.unit in retreating(state, combat, side):
-            return ReachableHexes(action="retreat_unit", hexes=retreat_routes(state, combat, self.unit))
+            routes = retreat_routes(state, combat, self.unit, self.via)
+            return ReachableHexes(action="retreat_unit", hexes=routes)
         if stage == "advance" and self.unit in advancing(state, combat):
             return ReachableHexes(
                 action="advance_unit", hexes={combat.hex: Route(path=(combat.hex,), cost=0)}

@@ -64,18 +64,24 @@ def retreating(state: State, combat: Combat, side: Alliance) -> list[str]:
     return [key for key in state.engaged(combat, side) if key in combat.retreats]
 
 
-def retreat_routes(state: State, combat: Combat, key: str) -> dict[str, Route]:
+def retreat_routes(state: State, combat: Combat, key: str, via: Sequence[str] = ()) -> dict[str, Route]:
     unit = state.units[key]
     going = Going(state, unit)
     ends: dict[str, tuple[str, ...]] = {unit.hex: ()}
     for _ in range(combat.retreats[key]):
+        # Of two ways into a hex the later is kept, so those that pass more of `via` come last.
+        ways = sorted(ends.items(), key=lambda way: len(set(via).intersection(way[1])))
         ends = {
             there: (*path, there)
-            for here, path in ends.items()
+            for here, path in ways
             for there in going.steps_from(here)
             if not _bars_retreat(going, combat, here, there)
         }
-    return {hex: Route(path=path, cost=0) for hex, path in ends.items() if has_room(state, hex, unit)}
+    return {
+        hex: Route(path=path, cost=0)
+        for hex, path in ends.items()
+        if set(via).issubset(path) and has_room(state, hex, unit)
+    }
 
 
 def require_retreat(state: State, combat: Combat, key: str, path: Sequence[str]) -> None:

@@ -157,3 +157,15 @@ def test_a_combat_goes_on_by_itself_when_a_ruling_takes_the_choice_away():
     adjust = [{"type": "set_steps", "data": {"unit": "twin", "steps": 1}}]
     game.act("umpire", "issue_ruling", reason="Worn", adjust=adjust)
     assert (steps(game, "guard", "twin"), game.stage()) == ([1, 1], None)
+
+
+@pytest.mark.parametrize("via", [["0404"], ["0405"], ["0405", "0306"]], ids="-".join)
+def test_a_retreat_can_go_by_way_of_any_hexes_that_it_could_pass(via):
+    """NGP-12"""
+    game = Battle(nato("guard", "0505"), pact("tanks", "0604", "sw")).end_phase().attack("0505", "Dr3")
+    routes = game.reach("guard", via=via)
+    assert "0205" in routes
+    assert all(route["path"][: len(via)] == via for route in routes.values())
+    with pytest.raises(Refused, match="cannot go by way of"):
+        game.reach("guard", via=[*via, "0506"])
+    game.order(NATO, "retreat_unit", hex="0505", unit="guard", path=routes["0205"]["path"], facing="e")

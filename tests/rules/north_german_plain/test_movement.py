@@ -215,3 +215,20 @@ def test_every_hex_offered_is_accepted_at_that_cost_and_no_step_beyond_does_bett
         else:
             game.act(*random_move(game, random, [NATO, PACT], avoid=("take_back", "raise_dispute")))
     assert offers > 1000
+
+
+def test_routes_by_way_of_other_hexes_pay_for_the_detour():
+    """NGP-4"""
+    game = Battle(FAR, pact("a", "0905", movement=4), pact("full", "0903", size="regiment"))
+    routes = game.reach("a", via=["0903", "0902"])
+    assert routes["0901"] == {"path": ["0904", "0903", "0902", "0901"], "cost": 4}
+    assert set(routes) == {"0902", "0901", "0801", "0802"}
+    with pytest.raises(Refused, match="a cannot go by way of 0902 and then 0904"):
+        game.reach("a", via=["0902", "0904"])
+    assert cost(game.move("a", *routes["0801"]["path"])) == [1, 1, 1, 1]
+
+
+def test_the_example_move_steps_forward_even_into_an_enemy_zone():
+    game = Battle(GUARD, pact("a", "0705"))
+    (moves,) = (each for each in game.state(PACT)["allowed_actions"] if each["type"] == "move_unit")
+    assert moves["choices"][0]["path"] == ["0604"]
