@@ -17,11 +17,11 @@ Point = tuple[float, float]
 def board(game: Json) -> Json:
     written = game["map"]
     grid = Grid(written["first_hex"], written["last_hex"], written["low_columns"])
-    looks = (written["terrain"][letter]["look"] for letter in "".join(written["rows"]))
+    ground = (written["terrain"][letter] for letter in "".join(written["rows"]))
     return {
         "width": round(2 * MARGIN + RADIUS * (1.5 * len(grid.columns) + 0.5)),
         "height": round(2 * MARGIN + HALF_HEIGHT * (2 * len(grid.rows) + 1)),
-        "hexes": [(hex, _at(centre(grid, hex)), look) for hex, look in zip(grid, looks, strict=True)],
+        "hexes": [(hex, _at(centre(grid, hex)), terrain) for hex, terrain in zip(grid, ground, strict=True)],
         "roads": _lines((centre(grid, one), centre(grid, other)) for one, other in written["roads"]),
         "rivers": [
             {

@@ -6,7 +6,7 @@ import { all, one } from "../web/dom.js";
 const HANDLE_DISTANCE = 38;
 const SMALLEST_WIDTH = 320;
 const [layer, viewport] = /** @type {HTMLElement[]} */ ([one("#marks"), one("#viewport")]);
-const hexes = new Map(all("[data-hex]").map((hex) => [hex.dataset.hex, hex]));
+export const hexes = new Map(all("[data-hex]").map((hex) => [hex.dataset.hex, hex]));
 
 /** @param {string} hex @returns {number[]} */
 const centreOf = (hex) =>
