@@ -91,11 +91,14 @@ class UmpireEndpoint(SeatEndpoint):
 class OrganiserEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        token = bearer(request.headers.get("Authorization", ""))
-        if not is_organisers(token):
-            if seating.by_token(token):
-                raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
-            raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
+        require_organiser(request.headers.get("Authorization", ""))
+
+
+def require_organiser(header: str) -> None:
+    if not is_organisers(token := bearer(header)):
+        if seating.by_token(token):
+            raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
+        raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
 
 
 def cookie_name(campaign: object, seat: str) -> str:

@@ -47,6 +47,10 @@ def last_by(campaign: Campaign, time: datetime) -> int | None:
     return seq and min(seq, campaign.seq)
 
 
+def time_of(campaign: Campaign, seq: int) -> datetime:
+    return campaign.entries.values_list("recorded_at", flat=True).get(seq=seq)
+
+
 def last_time_of(campaign: Campaign, tag: str) -> datetime | None:
     found = campaign.entries.filter(type=tag, seq__lte=campaign.seq).order_by("-seq")
     return found.values_list("recorded_at", flat=True).first()

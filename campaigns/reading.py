@@ -65,6 +65,7 @@ def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
         overlay=Corrections(campaign, seq, known_at).overlay(since),
         start=lambda: state_at(campaign, since, known_at),
         as_known=lambda at: state_at(campaign, at),
+        known_at=known_at,
     )
     return inquiry.explain(path, state_at(campaign, seq, known_at))
 

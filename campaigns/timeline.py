@@ -11,8 +11,10 @@ from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
 from rules.chain import Entry
+from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected, Overlay
 from rules.records import FaceDown, Shown, ShownEvent, is_about
+from rules.seats import EVERYONE
 from rules.values import LINE_PATTERN, ActionId, Frozen, Id, RuleId, Tag
 from rules.views import eyes_of, view_entry
 
@@ -64,6 +66,11 @@ class Timeline:
         self._eyes, self._last = eyes_of(seat.at_table, campaign.ended), last or campaign.seq
         self._corrected, self._filter = corrected, only if only and only.traces() else None
 
+    @property
+    def _carries(self) -> bool:
+        """Whether it shows the events that corrections carry, where they stand."""
+        return self._corrected
+
     def page(self, after: int, limit: int) -> EventPage:
         """A page never ends among the events that stand at one entry, so it may run a little over."""
         last = self._last if self._filter else min(self._last, after + limit)
@@ -104,26 +111,56 @@ class Timeline:
         if not self._filter:
             return entries.between(self._campaign, after + 1, last)
         likely = Q(*(Q(body__contains=trace) for trace in self._filter.traces()))
-        hosts = [seq for seq, patch in overlay.items() if self._corrected and (patch.before or patch.after)]
+        hosts = [seq for seq, patch in overlay.items() if self._carries and (patch.before or patch.after)]
         return entries.where(self._campaign, after, (likely | Q(seq__in=hosts)) & Q(seq__lte=last))
 
     def _shown(self, entry: Entry, overlay: Overlay) -> Iterator[ShownEvent | FaceDown]:
         event, patch = view_entry(self._campaign.ruleset, entry, self._eyes), overlay.get(entry.seq)
         if patch and isinstance(event, ShownEvent):
             patch.mark(event)
-        if not (patch and self._corrected):
+        if not (patch and self._carries):
             yield event
             return
         yield from (each for each in patch.before if self._eyes.sees(each.audience))
-        if isinstance(event, FaceDown) or not event.voided:
+        if isinstance(event, FaceDown) or not (event.voided and self._corrected):
             yield event
         yield from (each for each in patch.after if self._eyes.sees(each.audience))
 
 
-def is_padding(event: ShownEvent | FaceDown) -> bool:
+class AuditTrail(Timeline):
+    """For a person: what corrections put in stands by what they struck out, and opened secrets face up."""
+
+    @property
+    def _carries(self) -> bool:
+        return True
+
+    def _by_entry(self, after: int, last: int) -> Iterator[tuple[int, list[ShownEvent | FaceDown]]]:
+        campaign = self._campaign
+        overlay = Corrections(campaign, campaign.seq, campaign.seq).overlay(after)
+        self._opened = {
+            opened.seq
+            for entry in entries.where(campaign, after, audience=EVERYONE, body__contains='"opened":[{')
+            if entry.seq not in overlay or EVERYONE not in overlay[entry.seq].dropped
+            for opened in codec_for(campaign.ruleset).read_event(entry).opened
+        }
+        return super()._by_entry(after, last)
+
+    def _shown(self, entry: Entry, overlay: Overlay) -> Iterator[ShownEvent | FaceDown]:
+        for event in super()._shown(entry, overlay):
+            if isinstance(event, FaceDown) and entry.seq in self._opened:
+                yield (
+                    codec_for(self._campaign.ruleset)
+                    .read_event(entry)
+                    .model_copy(update={"audience": EVERYONE})
+                )
+            elif not _is_padding(event):
+                yield event
+
+
+def _is_padding(event: ShownEvent | FaceDown) -> bool:
     share = None if isinstance(event, FaceDown) else event.data
     return isinstance(share, HistoryCorrected) and not (share.replacements or share.instructions)
 
 
 def _is_news(event: ShownEvent | FaceDown) -> bool:
-    return isinstance(event, ShownEvent) and not (event.voided or event.data.routine or is_padding(event))
+    return isinstance(event, ShownEvent) and not (event.voided or event.data.routine or _is_padding(event))

@@ -33,6 +33,7 @@ class Ask(NamedTuple):
     among: Among | None = None  # For a list, its items. For a mapping, its keys.
     open: bool = False  # What is not among them may be typed.
     then: "Ask | None" = None  # For a mapping: its values, which may be mappings again.
+    each: str = ""  # What one item of a list, or one key of a mapping, is called.
     help: str = ""
     example: str = ""
     usual: Callable[[Draft], Any] | None = None  # Its value, where no allowed action gives one.

@@ -16,14 +16,8 @@ class Difference(NamedTuple):
 
     def plainly(self) -> str:
         """`Brigade Nord: base hits is 2, not 3.`"""
-        owner, words, node, names = "", list[str](), self.view, Names(self.view)
-        for key in self.path:
-            node, words = node.get(key) or {}, [*words, names.value(key)]
-            if not isinstance(node, dict):
-                break
-            if isinstance(node.get("name"), str) and key != self.path[-1]:
-                owner, words = f"{node['name']}: ", []
-        what = f"{owner}{' '.join(words)}"
+        names = Names(self.view)
+        what = names.at(self.path)
         if isinstance(self.before, dict) or isinstance(self.after, dict):
             what += " is removed" if self.after is None else " is added"
         else:

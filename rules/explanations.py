@@ -2,21 +2,23 @@
 
 Building a view costs far more than applying an event. So the value is looked at around each event that is
 about its subject, and every so often in between; a stretch in which it changed unseen is then gone through
-again, event by event.
+again, event by event. What an event only set off, as the end of a turn does a jamming, is found by `causes`.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import ne
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pydantic import Field, JsonValue
 
 from rules.campaign import CampaignState, Log
+from rules.causes import causes
 from rules.codec import codec_for
 from rules.corrections.replacements import HistoryCorrected, Overlay, Patch
 from rules.malformed import Malformed
+from rules.names import Names
 from rules.prose import listed
 from rules.records import FaceDown, Shown, ShownEvent, is_about
 from rules.replay import apply
@@ -26,6 +28,10 @@ from rules.values import Frozen
 from rules.views import view_clock
 
 STRIDE = 50  # Entries between looks.
+STEPS_FOLLOWED, SUSPECTS = (
+    5,
+    12,
+)  # The causes of the last few steps are looked for, among this many events each.
 
 
 class Step(Frozen):
@@ -36,11 +42,13 @@ class Step(Frozen):
 
 class Explanation(Frozen):
     path: str
+    name: str = Field(description="Such as `Brigade Nord: command modifier`.")
     value: JsonValue
     seq: int = Field(description="The moment that is explained.")
     since: int = Field(description="The entry from which it is traced: 1, unless the log is very long.")
     initial: JsonValue = Field(description="The value then.")
-    steps: list[Step] = Field(description="Each change of the value.")
+    steps: list[Step] = Field(description="Each change of the value, in the history as it stands.")
+    corrections: list[Step] = Field(description="Each change that a ruling or take-back made when it came.")
     events: list[Shown] = Field(
         description="Those that changed it, those that led there, and rulings on them."
     )
@@ -66,20 +74,24 @@ class Inquiry:
     overlay: Overlay
     start: Callable[[], CampaignState[Any]]  # A state of the caller's own, from which to trace.
     as_known: Callable[[int], CampaignState[Any]]
+    known_at: int  # Later rulings are left out.
 
     def explain(self, path: str, state: CampaignState[Any]) -> Explanation:
-        keys = _resolve(path.removeprefix("game."), self._view(state, path.startswith("clock")))
+        view = self._view(state, path.startswith("clock"))
+        keys = _resolve(path.removeprefix("game."), view)
         subject, look, start = ".".join(keys[:2]), partial(self._look, keys), self.start()
         since, initial = start.seq, look(start).value
         seen, blind = self._watch(start, state.seq, subject, look, set())
         if blind:
             seen, _ = self._watch(self.start(), state.seq, subject, look, blind)
         steps = [each for each in seen if each.before.value != each.after.value]
-        story = list(self._story(seen, steps))
-        events = [*story, *self._rulings(since, subject, look, story)]
+        story = list(self._story(seen, steps, set(self._causes(seen, steps, state.seq, look))))
+        rulings = list(self._rulings(since, subject, look, story))
+        events = [*story, *{event.seq: event for _, told in rulings for event in told}.values()]
         cited = {rule for event in events if isinstance(event, ShownEvent) for rule in event.rules}
         return Explanation(
             path=path,
+            name=Names(view).at(keys),
             value=look(state).value,
             seq=state.seq,
             since=since,
@@ -87,6 +99,7 @@ class Inquiry:
             steps=[
                 Step(seq=each.event.seq, before=each.before.value, after=each.after.value) for each in steps
             ],
+            corrections=list({step.seq: step for step, _ in rulings if step.before != step.after}.values()),
             events=events,
             rules=[rule for rule in self.log.ruleset.citable if rule.id in cited],
         )
@@ -123,8 +136,19 @@ class Inquiry:
             for event, own_entry in patch.around(entry.seq, entry.audience, patch.mark(read(entry))):
                 yield entry.seq, event, own_entry
 
-    def _story(self, seen: list[Seen], steps: list[Seen]) -> Iterator[ShownEvent | FaceDown]:
-        """Each step, after its action's dice and grounds, among what changed the subject under its rules."""
+    def _causes(
+        self, seen: list[Seen], steps: list[Seen], last: int, look: Callable[[Any], Look]
+    ) -> Iterator[int]:
+        """The orders of the events since the step before without which a step would not have come."""
+        about = [each.order for each in seen if self.eyes.sees(each.event.audience)]
+        bounds = list(pairwise((-1, *(step.order for step in steps))))[-STEPS_FOLLOWED:]
+        suspects = {end: [each for each in about if after < each < end][-SUSPECTS:] for after, end in bounds}
+        state = self.start()
+        history = ((event, own_entry) for _, event, own_entry in self._standing(state.seq + 1, last))
+        return causes(self.log.ruleset, self.eyes, state, history, suspects, lambda then: look(then).value)
+
+    def _story(self, seen: list[Seen], steps: list[Seen], led: set[int]) -> Iterator[ShownEvent | FaceDown]:
+        """Each step and cause, after its action's grounds, among what changed the subject under its rules."""
         visible = [step for step in steps if self.eyes.sees(step.event.audience)]
         rules = {rule for step in visible for rule in step.event.rules}
         end, told = visible[-1].order if visible else 0, list[ShownEvent]()
@@ -133,10 +157,10 @@ class Inquiry:
             if not self.eyes.sees(event.audience):
                 if changed:
                     yield FaceDown(seq=event.seq, digest=event.digest, hash=event.hash)
-            elif changed or (
+            elif (decisive := changed or each.order in led) or (
                 each.order < end and each.before != each.after and rules.intersection(event.rules)
             ):
-                for part in (*(self._grounds(event) if changed else ()), event):
+                for part in (*(self._grounds(event) if decisive else ()), event):
                     if part not in told[-20:]:
                         told.append(part)
                         yield part
@@ -153,20 +177,20 @@ class Inquiry:
 
     def _rulings(
         self, since: int, subject: str, look: Callable[[Any], Look], told: list[Shown]
-    ) -> Iterator[ShownEvent]:
+    ) -> Iterator[tuple[Step, list[ShownEvent]]]:
         """Those that changed the value when they were made, or an event of its story."""
         read = codec_for(self.log.ruleset).read_event
-        applied = {mark.ruling for patch in self.overlay.values() for mark in patch.all_marks()}
         behind = {
             event.correction.ruling for event in told if isinstance(event, ShownEvent) and event.correction
         }
         for share in map(read, self.log.of_type(HistoryCorrected.tag, since)):
-            if share.action in applied and self.eyes.sees(share.audience) and is_about(share, subject):
+            end = share.data.effective_at
+            if end <= self.known_at and self.eyes.sees(share.audience) and is_about(share, subject):
                 ruling = self.log.of_action(share.action)[0]
-                around = (look(self.as_known(seq)).value for seq in (ruling.seq - 1, share.data.effective_at))
-                if share.action in behind or ne(*around):
-                    yield from ([read(ruling)] if self.eyes.sees(ruling.audience) else [])
-                    yield share
+                before, after = (look(self.as_known(seq)).value for seq in (ruling.seq - 1, end))
+                if share.action in behind or before != after:
+                    shown = [read(ruling)] if self.eyes.sees(ruling.audience) else []
+                    yield Step(seq=ruling.seq, before=before, after=after), [*shown, share]
 
     def _view(self, state: CampaignState[Any], of_clock: bool) -> dict[str, Any]:
         if of_clock:

@@ -13,6 +13,7 @@ from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
 from rules.ruleset import Ruleset, Scenario
 from rules.seats import Role, Seat
+from rules.sound_parts import faults_of_the_rest
 from rules.values import Id, Name, Strict
 
 
@@ -69,14 +70,21 @@ def read_scenario(kind: type[Scenario], sent: Json) -> Scenario:
     except Malformed as malformed:
         if malformed.untold:
             raise
-        more = (Fault(field=f"scenario.{at}", message=why) for at, why in kind.faults_among_sound_parts(sent))
+        faulty = [fault.field.removeprefix("scenario.") for fault in malformed.faults]
+        rest = [*kind.faults_among_sound_parts(sent)] or faults_of_the_rest(kind, sent, faulty)
+        more = (Fault(field=f"scenario.{at}", message=why) for at, why in rest)
         named = (fault.named(sent, "scenario") for fault in more)
         raise Malformed(list(dict.fromkeys([*malformed.faults, *named]))) from None
 
 
-def scenario_in(file: bytes) -> tuple[str | None, dict[str, Any]]:
-    """The ruleset, if named, and the scenario of a file that holds a scenario or a whole new campaign."""
+def campaign_in(file: bytes) -> dict[str, Any]:
+    """The file holds a new campaign, or a bare scenario, or a ruleset's description with its sample."""
     found: dict[str, Any] = parse(RootModel[dict[str, JsonValue]], file, within="scenario").root
-    if isinstance(found.get("scenario"), dict):
-        return str(found["ruleset"]) if "ruleset" in found else None, found["scenario"]
-    return None, found
+    whole = (each for each in (found, found.get("sample")) if isinstance(each, dict))
+    return next((each for each in whole if isinstance(each.get("scenario"), dict)), {"scenario": found})
+
+
+def scenario_in(file: bytes) -> tuple[str | None, dict[str, Any]]:
+    """The ruleset, if the file names one, and its scenario."""
+    found = campaign_in(file)
+    return str(found["ruleset"]) if "ruleset" in found else None, found["scenario"]

@@ -1,11 +1,12 @@
 """What people call the things that the rules know by their IDs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rules.bots import Json
 from rules.prose import capitalised, titled, words
+from rules.sheets import slug
 
 # A refusal may start any of its sentences with the path of a field.
 FIELD = re.compile(r"(?:^|(?<=\. ))([a-z_]+(?:\.[\w-]+)*): ")
@@ -16,7 +17,7 @@ class Names:
     """Found in one seat's view, so they tell nothing that it does not: whatever has a `name` there."""
 
     def __init__(self, view: Json, *others: Mapping[str, str]) -> None:
-        self._known = dict(reversed(list(_named(view))))
+        self._view, self._known = view, dict(reversed(list(_named(view))))
         for more in others:
             self._known |= more
 
@@ -26,6 +27,25 @@ class Names:
 
     def of(self, key: str) -> str:
         return self._known.get(key) or (titled(key) if re.fullmatch(_ID, key) else words(key))
+
+    def key_of(self, name: str) -> str:
+        """The other way round, whatever the case and accents."""
+        return next((key for key, each in self._known.items() if slug(each) == slug(name)), slug(name))
+
+    @property
+    def all(self) -> list[str]:
+        return sorted(set(self._known.values()))
+
+    def at(self, path: Sequence[str]) -> str:
+        """`Brigade Nord: base hits`, for that path into the view."""
+        owner, parts, node = "", list[str](), self._view
+        for key in path:
+            node, parts = node.get(key) or {}, [*parts, self.value(key)]
+            if not isinstance(node, dict):
+                break
+            if isinstance(node.get("name"), str) and key != path[-1]:
+                owner, parts = f"{node['name']}: ", []
+        return capitalised(f"{owner}{' '.join(parts)}")
 
     def value(self, value: Any) -> Any:
         """A value of a view, with a name for each ID in it. Other text stays as it is."""
@@ -38,8 +58,12 @@ class Names:
         return words(value) if isinstance(value, str) and re.fullmatch(r"[a-z]+(_[a-z]+)+", value) else value
 
     def told(self, text: str) -> str:
-        """A refusal as it was worded for a program, for a person. Never use it on what people wrote."""
+        """A refusal as it was worded for a program, for a person. What it quotes stays as it is."""
         text = " ".join(capitalised(part.strip()) for part in FIELD.split(text)[::2] if part)
+        parts = enumerate(re.split("(“.*”)", text))
+        return "".join(part if quoted % 2 else self._with_names(part) for quoted, part in parts)
+
+    def _with_names(self, text: str) -> str:
         text = re.sub(r"(?<=Known: ).*(?=\.)", self._each, text)
         text = re.sub(rf"'({_ID})'", lambda found: f"“{self.of(found[1])}”", text)
         text = re.sub(rf"\b[a-z0-9]+-{_ID}\b", lambda found: self._known.get(found[0], found[0]), text)

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from rules.malformed import Fault, Malformed
 from rules.names import FIELD, Names
+from rules.prose import capitalised
 from rules.refusals import Refused
 
 _PLAINER = (
     (r"^field required$", "fill this in"),
+    (r"^invalid JSON: .*? at (line \d+).*", r"this is not a scenario file, or it has a slip in \1"),
     (r"^input should be a valid integer.*", "this should be a whole number"),
     (r"less than or equal to", "at most"),
     (r"greater than or equal to", "at least"),
@@ -28,6 +30,19 @@ def for_people(error: Refused | Malformed, names: Names) -> list[Fault]:
     else:
         found = list(_parts(error.detail))
     return [Fault(field=field, message=_plainly(message, names)) for field, message in found]
+
+
+def in_a_file(error: Malformed) -> Iterator[Fault]:
+    """Each says where it is, since it has no field to stand beside: `Leopard 1, count: …`."""
+    names = Names({})
+    for fault in error.faults:
+        steps = fault.field.removeprefix("scenario").strip(".").split(".")
+        last = max((place for place, step in enumerate(steps) if step.isdecimal()), default=-1)
+        own = [f"number {int(step) + 1}" if step.isdecimal() else names.value(step) for step in steps]
+        where = ", ".join([fault.of, *own[last + 1 :]] if fault.of else own)
+        yield Fault(
+            field=fault.field, message=f"{capitalised(where or 'file')}: {_plainly(fault.message, names)}"
+        )
 
 
 def _parts(detail: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Small pieces of English for the sentences that describe events."""
 
 from collections.abc import Iterable
+from textwrap import shorten
 
 CAPITALS = {"co", "cv", "drm", "eccm", "ecm", "ew", "hq", "id", "lori", "nato", "uk", "usa", "ussr"}
 
@@ -46,3 +47,8 @@ def capitalised(text: str) -> str:
 def titled(key: str) -> str:
     """`Norwegian Sea`, from `norwegian-sea`: a name for what was given none."""
     return " ".join(map(capitalised, words(key.replace("-", "_")).split()))
+
+
+def quoted(text: str) -> str:
+    """One of the log's sentences, to stand inside another."""
+    return f"“{shorten(text, 200, placeholder=' …').removesuffix('.')}”"

@@ -227,7 +227,9 @@ class Verifier:
         for checkpoint in self.saved:
             if checkpoint.seq > last:
                 raise Unsound(
-                    f"Entry {last + 1}: it is missing, though the saved checkpoint is at {checkpoint.seq}."
+                    f"Entry {last + 1}: it is missing, though the saved checkpoint is at {checkpoint.seq}. "
+                    "If this log was saved before the checkpoint was, save it again and check that. "
+                    "If not, entries have been removed."
                 )
 
     def _with_dice_checked(self) -> Iterator[Entry]:

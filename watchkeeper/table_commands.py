@@ -114,7 +114,9 @@ def convert(
     """Print the nearest continuous table that is not warped, as CSV, and say how far the odds moved."""
     conversion = converted(_table(file, results, modifiers, dice, sheet))
     _write(as_csv(conversion.table), output)
-    typer.echo("\n".join([*(each.text for each in conversion.moved), conversion.text]), err=True)
+    typer.echo(
+        "\n".join([*(each.text for each in conversion.moved), *conversion.shifted, conversion.text]), err=True
+    )
 
 
 @app.command("chart")

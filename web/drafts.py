@@ -44,8 +44,12 @@ class ActionDraft:
         """The offers that agree with the player's own choices, taken in the order of the fields."""
         fitting = self.choices
         for name in self.kind.model_fields:
-            if name in self.given and name not in self.kind.editable:
-                fitting = [each for each in fitting if each.get(name) == self.given[name]] or fitting
+            if name not in self.given:
+                continue
+            if agreeing := [each for each in fitting if each.get(name) == self.given[name]]:
+                fitting = agreeing
+            elif self.changing and name not in (*self.kind.editable, *MOMENT):  # The rest was for another.
+                fitting = [{key: each[key] for key in MOMENT if key in each} for each in fitting]
         return fitting
 
     @cached_property

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from api import problems
+from rules.names import Names
 
 View = Callable[..., HttpResponse]
 
@@ -42,8 +43,8 @@ def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:
 
 
 def _problem(request: HttpRequest, error: problems.ProblemError) -> HttpResponse:
-    part = "HX-Request" in request.headers
-    response = render(request, "web/problem.html" if part else "web/home.html", {"problem": error.problem})
+    part, told = "HX-Request" in request.headers, Names({}).told(error.problem.detail)
+    response = render(request, "web/problem.html" if part else "web/home.html", {"problem": told})
     # A part is shown where it was asked for, and a browser would log any other status as an error.
     response.status_code = 200 if part else error.problem.status
     for name, value in error.headers.items():

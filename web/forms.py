@@ -131,7 +131,7 @@ class Form:
 
     def _item(self, shape: Shape, value: Any, ask: Ask, at: Path) -> list[Field]:
         one = self._field(shape, value, ask, at)
-        one.label, one.required = self._label(at[-1], ask), True
+        one.label, one.required = ask.each or self._label(at[-1], ask), True
         return one.members or [one]
 
     def _entry(self, shape: Shape, entry: tuple[Any, ...], ask: Ask, at: Path) -> Iterator[Field]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from web.pages import audit, drafts, entrance, play, report, rulings, sheets, tables
+from web.pages import audit, drafts, entrance, play, report, rulings, setup, sheets, tables
 
 of_a_seat = [
     path("hall", play.hall),
@@ -27,8 +27,9 @@ urlpatterns = [
     path("", entrance.home),
     path("join", entrance.join),
     path("join/<str:code>", entrance.join),
-    path("setup", entrance.setup),
-    path("setup/<slug:ruleset>", entrance.setup),
+    path("setup", setup.form),
+    path("setup/<slug:ruleset>", setup.form),
+    path("setup/<slug:ruleset>/sample.json", setup.sample),
     path("tables", tables.workshop),
     path("tables/bench", tables.bench),
     path("c/<uuid:campaign>/<slug:seat>/", include([path("", play.home), *of_a_seat])),

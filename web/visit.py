@@ -43,6 +43,9 @@ class Visit:
     def state(self) -> Json:
         return reading.present_state(self.seat).model_dump(mode="json")
 
+    def state_at(self, seq: int, *, corrected: bool) -> Json:
+        return reading.past_state(self.seat, seq, corrected=corrected).model_dump(mode="json")
+
     @cached_property
     def drafting(self) -> Drafting:
         return Drafting(self.seat)

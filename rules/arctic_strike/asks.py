@@ -70,16 +70,18 @@ ASKS = {
     "schedule_strike.strike": Ask("Its name", _of_our_side("strikes"), open=True),
     "strike": Ask(among=_of_our_side("strikes")),
     "allocate_fighters.squadrons": Ask(
-        "Squadrons over each sector", things("sectors"), then=Ask("Squadrons")
+        "Squadrons over each sector", things("sectors"), each="Sector", then=Ask("Squadrons")
     ),
-    "report_losses.units": Ask("Or by name", _units()),
+    "report_losses.units": Ask("Or by name", _units(), each="Unit"),
     "first": Ask("Recover first", _units("vehicle", "infantry")),
     "shell_medical_unit.unit": Ask(among=_units("medical")),
     "unit": Ask(among=_units("gun", "rocket_launcher", "heavy_rocket")),
     **{f"{action}.unit": _SCOUTS for action in ("move_recce", "shoot_with_recce", "communicate")},
     **{f"{action}.unit": Ask(among=_units("ew")) for action in ("use_eccm", "use_ecm")},
     "commander": Ask(among=_beside(friendly=True)),
-    "distances_cm": Ask("Enemy battlegroups", _beside(friendly=False), then=Ask("Distance, in cm")),
+    "distances_cm": Ask(
+        "Enemy battlegroups", _beside(friendly=False), each="Battlegroup", then=Ask("Distance, in cm")
+    ),
     "add_battlegroup.battlegroup.units": Ask(help="A battlegroup can lose only the units that it has."),
 }
 TITLES = {

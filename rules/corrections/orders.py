@@ -9,6 +9,7 @@ from rules.campaign import Log
 from rules.codec import codec_for
 from rules.corrections.history import Played, as_public, find, unknown
 from rules.malformed import Malformed
+from rules.prose import quoted
 from rules.records import Input
 from rules.refusals import Forbidden, Refused
 from rules.ruleset import Action
@@ -73,9 +74,9 @@ def named_actions(log: Log, orders: Orders, seat: Seat) -> dict[str, Played]:
     for action in dict.fromkeys(filter(None, (*orders.targets, *others))):
         named[action] = find(log, action)
         if not seat.sees(named[action].head.audience):
-            if as_public(log, named[action]):
+            if head := as_public(log, named[action]):
                 raise Forbidden(
-                    f"'{action}' was the other side's secret, so it is for an umpire with no side."
+                    f"{quoted(head.text)} was the other side's secret, so it is for an umpire with no side."
                 )
             raise unknown(action)
     for action in orders.targets:
@@ -86,8 +87,9 @@ def named_actions(log: Log, orders: Orders, seat: Seat) -> dict[str, Played]:
 
 
 def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
+    which = quoted(played.head.text)
     if not played.now.events:
-        raise Refused("already_voided", None, f"The action '{played.id}' is already voided.")
+        raise Refused("already_voided", None, f"{which} is already voided.")
     asked = played.head.input
     kind = codec_for(log.ruleset).actions[asked.type] if asked else None
     if kind is None or kind.of_campaign or kind.final:
@@ -96,9 +98,9 @@ def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
             if asked and asked.type in ("issue_ruling", "take_back")
             else "it stays as it is"
         )
-        raise Refused("not_correctable", None, f"'{played.id}' belongs to the clock or the record: {how}.")
+        raise Refused("not_correctable", None, f"{which} belongs to the clock or the record: {how}.")
     if played.id in orders.reroll and not any(event.dice or event.draws for event in played.now.events):
-        raise Refused("nothing_rolled", None, f"reroll: the action '{played.id}' rolled nothing.")
+        raise Refused("nothing_rolled", None, f"reroll: {which} rolled nothing.")
 
 
 def read_requests(log: Log, orders: Orders, named: Mapping[str, Played]) -> dict[str, Action[Any]]:

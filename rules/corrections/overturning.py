@@ -23,10 +23,10 @@ def overturned(rulings: Sequence[Record]) -> dict[str, str]:
 
 def places_changed(log: Log, correction: Played) -> list[Place]:
     if correction.head.type not in (RULING, TAKE_BACK):
-        raise Refused("not_a_ruling", None, f"overturn: '{correction.id}' is not a ruling or a take-back.")
+        raise Refused("not_a_ruling", None, "overturn: that is not a ruling or a take-back.")
     later = log.of_type(RULING, correction.place.last)
     if correction.id in overturned([*map(codec_for(log.ruleset).read_event, later)]):
-        raise Refused("already_overturned", None, f"overturn: '{correction.id}' is already overturned.")
+        raise Refused("already_overturned", None, "overturn: that is already overturned.")
     return [correction.place, *(part.place for share in _shares(correction) for part in share.replacements)]
 
 

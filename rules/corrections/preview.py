@@ -90,6 +90,7 @@ def _affected(change: Change, seat: Seat) -> Affected | None:
         return None
     if not (before or after) and (change.new.flag, change.new.basis) == (played.now.flag, played.now.basis):
         return None
+    how: How = (change.new.how or "restored") if new else "voided"  # An overturn removes what was inserted.
     return Affected(
         action=None
         if change.new.how == "inserted" and change.new is not played.now and not old
@@ -97,7 +98,7 @@ def _affected(change: Change, seat: Seat) -> Affected | None:
         type=head.input.type,
         seat=head.on_behalf_of or head.seat,
         hour=head.hour,
-        effect="kept" if change.passed_over is not None else change.new.how or "restored",
+        effect="kept" if change.passed_over is not None else how,
         text=head.text,
         before=before,
         after=after,

@@ -70,7 +70,7 @@ class HistoryCorrected(CampaignEvent):
         if self.instructions:
             return " ".join(self.instructions)
         if self.replacements:
-            return "The record is corrected, with nothing to change on the table."
+            return "The record is corrected."
         return "The correction changes none of these secrets."
 
 

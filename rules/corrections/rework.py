@@ -22,6 +22,7 @@ from rules.corrections.recorded_dice import RecordedDice
 from rules.corrections.replacements import Place
 from rules.decisions import Outcome, acting_seat, decide, describe
 from rules.dice import rerolled, stem_of
+from rules.prose import capitalised, quoted, words
 from rules.records import Flag, How, Input, Record
 from rules.refusals import Forbidden, Refused, look_up
 from rules.replay import apply
@@ -139,7 +140,7 @@ class Rework:
         # Sent by an umpire with no side, the action may have been the other side's all the same.
         seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
         dice = self._dice(self.state, asked, played.now.events, reroll=reroll)
-        outcomes = self._decide(f"The amended action '{key}'", action, seat, dice)
+        outcomes = self._decide("The amended action", action, seat, dice)
         how: How = "rerolled" if reroll and key not in orders.amend else "amended"
         return self._ruled(how, self._records(played, outcomes, head, asked))
 
@@ -186,8 +187,8 @@ class Rework:
         self, anchor: int, beside: Record | None, what: Submission, *, by_system: bool = False
     ) -> None:
         sender = SYSTEM if by_system else self.seat
-        seat = acting_seat(self.state, sender, what)
-        outcomes = self._decide(what.action.tag, what.action, seat, self._dice(self.state, what, ()))
+        seat, title = acting_seat(self.state, sender, what), quoted(capitalised(words(what.action.tag)))
+        outcomes = self._decide(title, what.action, seat, self._dice(self.state, what, ()))
         # A later ruling sorts first, so that this comes straight after whatever it follows.
         follows = self._previous.order if self._previous.first == anchor else ()
         place = Place(first=anchor, last=anchor, order=(*follows, -self._head))
@@ -218,7 +219,7 @@ class Rework:
         try:
             _fold(self.state, played, events)
         except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
-            self._cannot_hold(played.id, events[0])
+            self._cannot_hold(events[0])
 
     def _opened(self, events: Iterable[Record]) -> set[str]:
         """The seals, and what would be shown of another side though a correction has left it unsealed."""
@@ -230,11 +231,11 @@ class Rework:
             opened.update(event.opens())
         return opened
 
-    def _cannot_hold(self, action: str, head: Record) -> None:
+    def _cannot_hold(self, head: Record) -> None:
         if not self.seat.sees(head.audience):
             self.obstacles.add(None)
             return
-        which = f"'{action}' ({head.text or head.type})"
+        which = quoted(head.text or words(head.type))
         advice = "Void it too or, if a choice is now missing before it, insert that."
         self.obstacles.add(
             f"Nor {which}." if self.unreadable else f"The corrected history cannot hold {which}. {advice}"
@@ -245,7 +246,7 @@ class Rework:
         try:
             outcomes = decide(replace(self.moment, campaign=self.state), action, seat, dice)
         except Refused as refused:
-            detail = f"{what} would be refused: {self._as_told(refused, seat).detail}"
+            detail = f"{what} would be refused. {self._as_told(refused, seat).detail}"
             raise Refused(refused.code, refused.rule, detail) from None
         self._note_dice(outcomes, dice.fresh)
         return outcomes

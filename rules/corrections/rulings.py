@@ -14,8 +14,9 @@ from rules.corrections.overturning import RULING
 from rules.corrections.preview import Preview, preview_of
 from rules.corrections.rework import Rework
 from rules.corrections.shares import resealed, shares
+from rules.corrections.summaries import summary
 from rules.dice import TRIAL_SEED, Dice
-from rules.prose import counted, listed
+from rules.prose import listed, quoted
 from rules.refusals import Refused
 from rules.ruleset import Events
 from rules.seats import EVERYONE, UMPIRES, Audience, Seat
@@ -73,7 +74,7 @@ class IssueRuling(Orders, CampaignAction):
             to=self._audience(rework),
             by=seat.name,
             reason=self.reason,
-            summary=self._summary(),
+            summary=summary(rework, self.dispute),
             cited=tuple(dict.fromkeys(filter(None, (*self.rules, disputed and disputed.rule, *of_targets)))),
             dispute=self.dispute,
             overturns=self.overturn,
@@ -104,7 +105,8 @@ class IssueRuling(Orders, CampaignAction):
     def _why_not(self, moment: Moment, seat: Seat) -> str:
         """It raises or says what the preview would, which tells nothing of the real dice or of a secret."""
         trial = self._rework(moment, seat, TRIAL_SEED)
-        flagged = [c.played.id for c in trial.changes if c.refusal and seat.sees(c.played.head.audience)]
+        heads = (change.played.head for change in trial.changes if change.refusal)
+        flagged = [quoted(head.text) for head in heads if seat.sees(head.audience)]
         hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
         return " ".join([*trial.obstacles.reasons()[:10], *hint])
 
@@ -122,15 +124,3 @@ class IssueRuling(Orders, CampaignAction):
             audiences.add(rework.moment.campaign.disputes[self.dispute].audience)
         secret = audiences - {EVERYONE}
         return UMPIRES if len(secret) > 1 else next(iter(secret), EVERYONE)
-
-    def _summary(self) -> str:
-        counts = {
-            "voids": len(set(self.void)),
-            "amends": len({*self.amend, *self.dice}),
-            "orders new dice for": len(set(self.reroll)),
-            "inserts": len(self.insert),
-        }
-        parts = [f"{verb} {counted(number, 'action')}" for verb, number in counts.items() if number]
-        parts += [f"adjusts {counted(len(self.adjust), 'value')}"] if self.adjust else []
-        parts += ["overturns an earlier correction"] if self.overturn else []
-        return listed(parts) if parts else "upholds the play"

@@ -6,13 +6,16 @@
 3. Fill each column with its results in order of merit.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from math import floor
 
 from pydantic import Field
 
 from rules.tables.audits import tally
+from rules.tables.readings import Modifier, Reading
 from rules.tables.table import Table
 from rules.tables.throws import THROWS
 from rules.values import Frozen
@@ -35,6 +38,7 @@ class Conversion(Frozen):
     table: Table
     steps_per_modifier: int = Field(description="What one point of the old table's modifiers becomes.")
     moved: tuple[OddsMoved, ...]
+    shifted: tuple[str, ...] = Field(description="Where a shift of one now reads another column, and how.")
     largest_move: str = Field(description="An exact fraction: `0` if no odds moved.")
     text: str
 
@@ -60,11 +64,18 @@ def converted(table: Table) -> Conversion:
     )
     moved = list(_moves(table, made))
     largest = max((abs(Fraction(each.after) - Fraction(each.before)) for each in moved), default=Fraction(0))
-    text = f"No chance moved by more than {largest * ROLLS} in {ROLLS}." if moved else "No chance moved."
+    shifted = tuple(_shifted(table, made))
+    text = f"No chance moved by more than {largest * ROLLS} in {ROLLS}" if moved else "No chance moved"
+    text += " unless it is shifted. A shift now adds 1, where it moved one column." if shifted else "."
     if table.modifiers != "none" and per_point > 1:
         text += f" That is without modifiers, each point of which is now {per_point} steps."
     return Conversion(
-        table=made, steps_per_modifier=per_point, moved=tuple(moved), largest_move=str(largest), text=text
+        table=made,
+        steps_per_modifier=per_point,
+        moved=tuple(moved),
+        shifted=shifted,
+        largest_move=str(largest),
+        text=text,
     )
 
 
@@ -115,3 +126,15 @@ def _moves(old: Table, new: Table) -> Iterator[OddsMoved]:
                     after=str(Fraction(after, ROLLS)),
                     text=f"Column {heading}: {change}.",
                 )
+
+
+def _shifted(old: Table, new: Table) -> Iterator[str]:
+    """Between 1:2 and 1:1, one column is less than 1."""
+    for (heading, value), by in product(zip(old.columns, old.values, strict=True), (-1, 1)):
+        was, now = (Reading(table, value, [Modifier(reason="shift", by=by)]) for table in (old, new))
+        if was.column.heading != now.column.heading:
+            before, after = (defaultdict(Fraction, each.chances()) for each in (was, now))
+            if before != after:
+                result = max(old.results, key=lambda each: abs(after[each] - before[each]))
+                first, then = (f"{float(ROLLS * each[result]):g}" for each in (before, after))
+                yield f"Column {heading} shifted by {by:+}: {result} goes from {first} to {then} in {ROLLS}."

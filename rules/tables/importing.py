@@ -14,7 +14,7 @@ from rules.sheets import read_sheets, slug
 from rules.tables.headings import Axis, axis_of, value_of, was_mangled
 from rules.tables.layout import Layout, Line, beyond, layout_of, span_of
 from rules.tables.merit import code_in, evident_order, order_for
-from rules.tables.replacing import Slot
+from rules.tables.replacing import Slot, installed_slots
 from rules.tables.table import LONGEST_LABEL, MOST_ROWS, NO_EFFECT, Modifiers, Table
 from rules.tables.throws import THROWS, DiceKind
 from rules.values import LINE_PATTERN, Name, Strict
@@ -39,7 +39,11 @@ class Hints(Strict):
 def read_table(data: bytes, hints: Hints | None = None, slot: Slot | None = None, name: str = "") -> Table:
     """With a slot, what the file leaves unsaid is as on the stand-in. `name` is the title of last resort."""
     hints = hints or Hints()
-    return _Reader(_only_table(data, hints.sheet), hints, slot).table(name)
+    table = _Reader(_only_table(data, hints.sheet), hints, slot).table(name)
+    namesakes = [each for each in installed_slots() if each.stand_in.title == table.title]
+    if namesakes and not any(each.is_ours(table) for each in namesakes):
+        return table.revised(stand_in=False)
+    return table
 
 
 def _only_table(data: bytes, wanted: str | None) -> Layout:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from rules.sheets import whole_number
-from rules.tables.replacing import Merit, Slot
+from rules.tables.replacing import Merit, Slot, installed_slots
 from rules.tables.table import LONGEST_LABEL, NO_EFFECT
 
 # The codes that most board wargames share, worst for the attacker first.
@@ -34,7 +34,7 @@ def order_for(slot: Slot, found: Counter[str]) -> list[str]:
 
 
 def evident_order(found: Counter[str]) -> list[str]:
-    """Of the orders that need no explaining, the one that covers most cells."""
+    """Of the orders that need no explaining, the one that covers most cells. A ruleset's must cover all."""
     codes = Counter[str]()
     for code, cells in found.items():
         codes[code.upper()] += cells
@@ -44,7 +44,9 @@ def evident_order(found: Counter[str]) -> list[str]:
         _ranked(list(codes), _size),
         [NO_EFFECT, *commonest],
     )
-    return max(orders, key=lambda order: sum(codes[code] for code in order))
+    games = ([each for each in order_for(slot, found) if each.upper() in codes] for slot in installed_slots())
+    whole = [order for order in games if len(order) == len(codes)]
+    return max((*orders, *whole), key=lambda order: sum(codes[code.upper()] for code in order))
 
 
 def _size(code: str) -> tuple[int, ...] | None:

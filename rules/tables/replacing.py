@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
+from rules import registry
 from rules.dice import Dice
 from rules.prose import counted, listed
 from rules.refusals import Refused, look_up
@@ -35,6 +36,19 @@ class Slot:
     def understands(self, result: str) -> bool:
         return self.merit(result) is not None if self.merit else result in self.stand_in.ranks
 
+    def is_ours(self, table: Table) -> bool:
+        """A file that was typed over our stand-in may still say that it is one."""
+        cells = ("dice", "values", "first_roll", "rows", "under", "over")
+        return table.stand_in and all(getattr(table, each) == getattr(self.stand_in, each) for each in cells)
+
+    @property
+    def kinds_of_effect(self) -> list[str]:
+        return sorted({kind for effect in self.stand_in.effects.values() for kind in effect})
+
+    def strange(self, table: Table) -> list[str]:
+        """The results that the rules cannot apply."""
+        return [each for each in table.results if not (self.understands(each) or each in table.effects)]
+
     def misfits(self, table: Table) -> Iterator[str]:
         ours = self.stand_in
         if table.dice not in self.dice:
@@ -45,11 +59,9 @@ class Slot:
             yield f"table.columns: they should be {listed(ours.columns)}."
         if {table.modifiers, ours.modifiers} == {"plus_helps", "plus_hurts"}:
             yield f"table.modifiers: on this table {ours.modifiers.replace('_', ' ')} whoever rolls."
-        if unknown := [
-            each for each in table.results if not (self.understands(each) or each in table.effects)
-        ]:
+        if unknown := self.strange(table):
             yield f"table.results: the rules cannot apply {listed(unknown)}. Ours are {listed(ours.results)}."
-        kinds = {kind for effect in ours.effects.values() for kind in effect}
+        kinds = set(self.kinds_of_effect)
         for result, effect in table.effects.items():
             if not kinds:
                 yield f"table.effects.{result}: the rules fix what this table's results do."
@@ -61,7 +73,7 @@ class Slot:
         if misfits := list(self.misfits(table)):
             raise Refused("table_does_not_fit", self.rule, " ".join(misfits[:5]))
         ours = {result: effect for result, effect in self.stand_in.effects.items() if result in table.ranks}
-        return table.revised(effects=ours | table.effects)
+        return table.revised(effects=ours | table.effects, stand_in=self.is_ours(table))
 
 
 class TableInForce(Frozen):
@@ -90,6 +102,10 @@ class TableGame(Game):
 
 def slots_of(ruleset: Ruleset[Any]) -> Mapping[str, Slot]:
     return ruleset.state_type.slots if issubclass(ruleset.state_type, TableGame) else {}
+
+
+def installed_slots() -> list[Slot]:
+    return [slot for ruleset in registry.installed().values() for slot in slots_of(ruleset).values()]
 
 
 class TableEvent(Event[TableGame]):

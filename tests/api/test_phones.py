@@ -179,8 +179,11 @@ def test_other_origins_are_let_in_only_by_setting(http, live):
 
 def test_any_action_can_carry_the_hour_of_its_tap(campaign):
     campaign.start().bell()
-    taps = (queued("roll_command", battlegroup=NORD), queued("report_losses", battlegroup=NORD, vehicles=1))
-    choice, fact = batch(campaign, NORD, [{**tap, "hour": 1} for tap in taps]).json()["receipts"]
+    taps = (
+        queued("fly_scheduled_strike", side="nato", strike="dawn"),
+        queued("report_losses", battlegroup=NORD, vehicles=1),
+    )
+    choice, fact = batch(campaign, "umpire", [{**tap, "hour": 1} for tap in taps]).json()["receipts"]
     assert (choice["code"], fact["events"][0]["hour"]) == ("wrong_hour", 1)
 
 

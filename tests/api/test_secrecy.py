@@ -11,7 +11,7 @@ from tests.support import playing_umpires
 from tests.support.random_play import busy_seats, random_move, random_ruling, vary
 from tests.support.remote import Campaign
 
-HASHES = re.compile(r"[0-9a-f]{32,}")
+HASHES = re.compile(r"[0-9a-f]{32,}|field-[0-9a-f]+")
 
 
 class Twins:
@@ -89,6 +89,8 @@ class Twins:
         }
         for seat in self.outsiders(side):
             for (action, _), data in attempts.items():
+                for part in (f"form/{action}", f"trial/{action}"):
+                    self.assert_alike([twin.page(seat, part, {"data": data}) for twin in self.pair])
                 self.assert_alike(self.send(seat, action, data))
 
 

@@ -52,3 +52,31 @@ def throw(within, *faces):
         dice.locator("summary").click()
     for face in faces:
         dice.get_by_label(f"A die shows {face}").click()
+
+
+def file(name, content):
+    return {
+        "name": name,
+        "mimeType": "text/plain",
+        "buffer": content if isinstance(content, bytes) else content.encode(),
+    }
+
+
+def hold(page, pattern):
+    """A slow link: these requests wait until the function that this returns is called."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+
+    def release():
+        while not held:
+            page.wait_for_timeout(20)
+        for route in held:
+            route.continue_()
+        page.unroute(pattern)
+
+    return release
+
+
+def press(button):
+    """As a finger does, whether or not the button is ready for it."""
+    button.click(force=True)

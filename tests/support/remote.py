@@ -22,9 +22,10 @@ class Campaign:
     def get(self, seat, route, **params):
         return self.request("GET", seat, route, params=params)
 
-    def page(self, seat, path=""):
+    def page(self, seat, path="", posted=None):
         cookie = {"Cookie": f"seat.{self.id}.{seat}={self.seats[seat]['token']}"}
-        return self.http.get(self.http.base_url.join(f"/c/{self.id}/{seat}/{path}"), headers=cookie)
+        address = self.http.base_url.join(f"/c/{self.id}/{seat}/{path}")
+        return self.http.request("POST" if posted else "GET", address, headers=cookie, json=posted)
 
     def read(self, seat, route, **params):
         response = self.get(seat, route, **params)

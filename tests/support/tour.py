@@ -3,14 +3,36 @@
 It looks for the way in memory, which is quick. The same seed gives a server the same dice, so one can follow.
 """
 
+from itertools import cycle
 from random import Random
 
 from rules.offers import offer_of
+from rules.tables.replacing import slots_of
+from tests.support import plain
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, play_on, seats_of, vary
 from tests.support.remote import Campaign
 
 GAMES, MOVES = 12, 400
+# Where random play on the sample does not come to every action: another scenario, and what to do most.
+DETOURS = {
+    "arctic-strike": [
+        ({"settings": {"flight_roll": "by_staff"}}, ()),
+        ({}, ("start_transit", "end_player_turn")),
+    ],
+    "north-german-plain": [
+        (
+            plain.scenario(
+                plain.pact("tanks", "0604", "sw", "regiment", strengths=(19, 6)),
+                *(plain.nato(key, "0505") for key in ("left", "right")),
+                nato_pools={"air": 9},
+                disengagement={},
+                turns=9,
+            ),
+            (),
+        )
+    ],
+}
 
 
 class Tour:
@@ -19,6 +41,11 @@ class Tour:
         self._http, self._campaign, self._unsent = http, None, []
         self.game, self.random = Game(**self._setup), Random(seed)
         self.seats = busy_seats(seats_of(self.game))
+        for name, slot in list(slots_of(self.game.ruleset).items())[:1]:  # So that there is one to put aside.
+            self._unsent = [
+                ("umpire", "load_table", {"name": name, "table": slot.stand_in.model_dump(mode="json")})
+            ]
+            self.game.act(*self._unsent[0])
 
     @property
     def campaign(self):
@@ -38,8 +65,8 @@ class Tour:
                     return seat, kind, vary(self.random, dict(offer), choice)
         return None
 
-    def play_on(self):
-        move = play_on(self.game, self.random, self.seats)
+    def play_on(self, preferred=()):
+        move = play_on(self.game, self.random, self.seats, preferred)
         self._unsent += [move[:3]] if move else []
         return move
 
@@ -50,16 +77,16 @@ class Tour:
         return event["input"]
 
 
-def stops(http, ruleset, **scenario):
+def stops(http, ruleset):
     """A tour, a seat, an action and its data, once for each action. Send it, then call `follow`."""
     left = [kind for kind in Game(ruleset).ruleset.actions if kind.sendable() and kind.tag != "load_table"]
-    for seed in range(GAMES):
+    for seed, (scenario, preferred) in zip(range(GAMES), cycle([*DETOURS.get(ruleset, ()), ({}, ())])):
         tour = Tour(http, ruleset, seed, **scenario)
         for _ in range(MOVES):
             if found := tour.offer(left):
                 left.remove(found[1])
                 yield tour, *found
-            elif not left or not tour.play_on():
+            elif not left or not tour.play_on(preferred):
                 break
         if not left:
             return

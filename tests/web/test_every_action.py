@@ -1,22 +1,35 @@
-"""Each action that a seat can send, from its own form on a phone. `load_table` has a test apart."""
+"""Each action that a seat can send, from its own form on a phone.
+
+Those of `ELSEWHERE` have buttons and sheets of their own, and tests in the other files.
+"""
 
 import pytest
 from playwright.sync_api import expect
 
 from rules.codec import codec_for
 from rules.registry import installed
+from tests.support.arctic import NORD
+from tests.support.browser import tap
 from tests.support.forms import fill, settle
 from tests.support.looks import ids_in, jargon
+from tests.support.remote import Campaign
 from tests.support.tour import stops
+from web.pages.play import ELSEWHERE
 
 
-def send_by_form(page, tag, data):
+def open_form(page, tag, data):
     page.locator(f"#actions-now > .row > [hx-get*='form/{tag}?']").click()
     form = page.locator("#sheet form[data-action]")
     form.wait_for()
     settle(page)
     fill(form.locator("> [data-draft]"), data)
     return form
+
+
+def submit(form):
+    form.get_by_role("button", name="Send").click()
+    expect(form.page.locator("#sheet:not([open]), .fault").first).to_be_attached()
+    assert form.page.locator(".fault").all_inner_texts() == []
 
 
 def as_meant(data):
@@ -32,11 +45,37 @@ def test_every_action_of_a_ruleset(browsers, live, ruleset):
     for tour, seat, kind, data in stops(live.http, ruleset):
         print(seat, kind.tag, data)  # It is shown if the test fails.
         browsers.sit(page, tour.campaign, seat, "everything")
-        form = send_by_form(page, kind.tag, data)
+        form = open_form(page, kind.tag, data)
         assert jargon(form.locator(".."), ids_in(tour.game.state(seat))) == []
-        form.get_by_role("button", name="Send").click()
-        expect(page.locator("#sheet:not([open]), .fault").first).to_be_attached()
-        assert page.locator(".fault").all_inner_texts() == []
+        submit(form)
         sent, meant = (codec.read_request(kind.tag, each, "") for each in (tour.follow(seat)["data"], data))
         filled_in = {"hour", "side"} - set(data)
         assert as_meant(sent.model_dump(exclude=filled_in)) == as_meant(meant.model_dump(exclude=filled_in))
+
+
+def test_the_umpire_runs_the_clock_and_the_seats_from_their_forms(browsers, live):
+    campaign = Campaign(live.http)
+    page = browsers.seat(campaign, "umpire")
+    sent = {
+        "start_clock": {},
+        "extend_hour": {"seconds": 90},
+        "set_hour_length": {"seconds": 1800},
+        "pause_clock": {},
+        "resume_clock": {},
+        "ring_bell": {"hour": 1},
+        "add_seat": {"name": "second-umpire", "role": "umpire"},
+        "reissue_seat": {"seat": NORD, "player": "The next shift"},
+        "end_campaign": {},
+    }
+    own = {
+        kind.tag
+        for kind in codec_for(installed()["arctic-strike"]).actions.values()
+        if kind.of_campaign and kind.sendable()
+    }
+    assert own - set(ELSEWHERE) - {"change_settings"} == set(sent)
+    tap(page, "All values and actions")
+    for tag, data in sent.items():
+        before = campaign.state()["seq"]
+        submit(open_form(page, tag, data))
+        asked = campaign.read("umpire", "events", after=before)["events"][0]["input"]
+        assert (asked["type"], {name: asked["data"][name] for name in data}) == (tag, data)

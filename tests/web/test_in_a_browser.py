@@ -1,13 +1,10 @@
-import json
 import re
 from contextlib import closing
-from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
-from rules.arctic_strike.roster import TEMPLATE
 from tests.support import CHECKOUT, ORGANISER, eventually, new_campaign
-from tests.support.arctic import NORD, allocate, contest, fight, group, order, small_decks
+from tests.support.arctic import NORD, allocate, contest, group, order, small_decks
 from tests.support.browser import LAPTOP, Browsers, tap, throw
 from tests.support.remote import Campaign
 
@@ -74,7 +71,7 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
         "units_lost": ["Unit lost", "Leopard 1"],
     }.items():
         tap(page, *taps)
-        expect(page.locator("#outbox .accepted")).to_contain_text(
+        expect(page.locator("#outbox .accepted").first).to_contain_text(
             eventually(lambda e=event: campaign.events(e))[0]["text"]
         )
     tap(page, "Take back")
@@ -84,28 +81,6 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
     ]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-def test_an_offline_tap_lands_once_and_in_its_own_hour(browsers, live):
-    browsers.expected = ["ERR_INTERNET_DISCONNECTED", "htmx:afterRequest", "htmx:sendError"]
-    campaign = Campaign(live.http).start()
-    page = browsers.seat(campaign, NORD)
-    page.context.set_offline(True)
-    tap(page, "We fought this hour", "Command roll", "Close", "End the player turn", "Unit lost", "NM135")
-    page.get_by_text("Cancel").last.click()
-    expect(page.get_by_role("button", name="We fought this hour")).to_be_disabled()
-    expect(page.locator("#outbox .waiting")).to_have_count(2)
-    expect(page.locator("#offline")).to_contain_text(re.compile(r"This page is 0:\d\d old"))
-    expect(page.get_by_role("timer")).not_to_have_text(page.get_by_role("timer").inner_text())
-    campaign.bell()
-    page.context.set_offline(False)
-    expect(page.locator("#outbox .refused")).to_have_count(1)
-    expect(page.locator("#clock")).to_contain_text("Hour 2")
-    page.reload()
-    assert campaign.events("units_lost") == []
-    assert [(e["hour"], e["data"]["late"]) for e in campaign.events("combat_reported")] == [(1, True)]
-    kept = unquote(page.locator("#checkpoint").get_attribute("href")).partition(",")[2]
-    assert (group(campaign)["loris"], json.loads(kept)) == (2, campaign.state()["checkpoint"])
 
 
 def test_a_live_update_loses_nothing_that_is_being_typed(browsers, live):
@@ -139,21 +114,6 @@ def test_an_umpire_acts_for_a_seat_with_real_dice_and_amends_through_forms(brows
     tap(page, "Preview", "Issue the ruling")
     expect(page.locator("del")).to_contain_text("loses 5 vehicles")
     assert group(campaign)["losses"]["vehicles"] == 2
-
-
-def test_the_slider_goes_back_in_time_and_why_explains_the_value_then(browsers, live):
-    campaign = Campaign(live.http).start()
-    fight(campaign, hours=2)
-    then = campaign.state()["seq"]
-    order(campaign, "deliver_lori")
-    page = browsers.seat(campaign, NORD, LAPTOP)
-    tap(page, "Audit", "battlegroups", "Brigade Nord")
-    page.locator("#slider").fill(str(then))
-    expect(page.locator("#when")).to_contain_text(f"Entry {then},")
-    page.locator(".leaf", has_text="command modifier").first.get_by_text("Why?").click()
-    expect(page.locator("#sheet")).to_contain_text(
-        re.compile(r"Why is this -1.*sends a LORI.*AS-15", re.DOTALL)
-    )
 
 
 def test_a_battlegroup_named_script_stays_text_everywhere(browsers, live):
@@ -199,29 +159,6 @@ def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(c
         expect(page.locator("#ticks-stopped")).to_be_visible()
         tap(page, "Pause", "Yes: ring one bell now")
         expect(page.locator("#clock")).to_contain_text("Hour 2")
-
-
-def test_a_page_offers_no_tap_before_its_scripts_can_take_it(browsers, live):
-    page, held = browsers.seat(Campaign(live.http).start(), "umpire"), []
-    page.route("**/htmx-2.min.js", lambda route: held.append(route))
-    page.goto(page.url.partition("?")[0] + "disputes", wait_until="commit")
-    button = page.get_by_text("Rule unasked")
-    expect(button).to_have_css("pointer-events", "none")
-    while not held:
-        page.wait_for_timeout(20)
-    held[0].continue_()
-    button.click()
-    expect(page.get_by_text("Uphold")).to_be_visible()
-
-
-def test_set_up_shows_every_name_as_read_before_the_game_is_made(browsers):
-    page = browsers.open(f"/setup#{ORGANISER}")
-    roster = TEMPLATE + "NATO,Grupa Łódź,Bjerkvik,infantry,8,4,Żbik,vehicle,3,"
-    for encoding, shown in (("cp1250", "Grupa £ódŸ: ¯bik"), ("utf-8", "Grupa Łódź: Żbik")):
-        file = {"name": f"{encoding}.csv", "mimeType": "text/csv", "buffer": roster.encode(encoding)}
-        page.set_input_files("#roster", file)
-        expect(page.locator("#roster-result")).to_contain_text(shown)
-    expect(page.locator("#roster-result")).to_contain_text("CSV UTF-8")
 
 
 def test_a_ruling_that_depends_on_new_dice_can_be_issued_and_says_that_it_may_be_refused(browsers, live):

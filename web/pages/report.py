@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from campaigns import docket, entries, reading
+from campaigns import docket, entries
 from rules.ruleset import Measures
 from web.charts import charts
 from web.visit import Visit, seat_page
@@ -22,10 +22,10 @@ def after_action(visit: Visit) -> HttpResponse:
     if pages.measure:
         ends = [seq - 1 for seq in entries.latest_of(seat.campaign, pages.period_ends, MOST_PERIODS)]
         for seq in (*ends, seat.campaign.seq):
-            measures = pages.measure(reading.past_state(seat, seq, corrected=True).model_dump(mode="json"))
+            measures = pages.measure(visit.state_at(seq, corrected=True))
             measured.setdefault(measures.period, measures)
     return visit.render(
-        "web/report.html",
+        visit.own_template("report", "report"),
         charts=list(charts([*measured.values()])) if measured else [],
         rulings=docket.rulings(seat),
     )

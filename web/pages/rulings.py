@@ -57,6 +57,7 @@ def ruling(visit: Visit) -> HttpResponse:
         correctable = bool(played.now.events) and not (kind.of_campaign or kind.final)
         context |= {
             "target": played.head,
+            "ruled": played.now.how if played.now.basis else None,
             "behind": [each for each in behind(log, played) if visit.seat.at_table.sees(each.audience)],
             "correctable": correctable,
             "overturnable": played.head.type in (RULING, TAKE_BACK),

@@ -5,7 +5,7 @@ from pydantic import JsonValue, RootModel
 
 from api.endpoint import Query
 from api.routes.history import ExplainQuery
-from campaigns import reading
+from campaigns import entries, reading
 from rules.malformed import parse
 from rules.values import ActionId, Id
 from web.visit import Visit, seat_page
@@ -32,7 +32,10 @@ def why(visit: Visit) -> HttpResponse:
     query = visit.query(ExplainQuery)
     seq = query.seq_in(visit.seat.campaign) or visit.seat.campaign.seq
     return visit.render(
-        "web/sheets/why.html", why=reading.explain(visit.seat, query.path, seq, corrected=query.corrected)
+        "web/sheets/why.html",
+        visit.state_at(seq, corrected=query.corrected),
+        why=reading.explain(visit.seat, query.path, seq, corrected=query.corrected),
+        moment=entries.time_of(visit.seat.campaign, seq),
     )
 
 

@@ -14,6 +14,7 @@ from api.uploads import OVER_LIMIT
 from campaigns import reading
 from rules import registry
 from rules.malformed import Malformed
+from rules.names import Names
 from rules.refusals import Refused
 from rules.sheets import slug
 from rules.tables import Slot, Table, audit
@@ -21,6 +22,7 @@ from rules.tables.charts import chart
 from rules.tables.conversion import converted
 from rules.tables.exporting import as_csv, printed_rows
 from rules.tables.importing import Hints, read_table
+from rules.tables.meanings import read_with_any_codes, translated, with_effects
 from rules.tables.odds_sheets import Place, odds_grid
 from rules.tables.patches import PATCHES, PatchName, patched
 from rules.tables.replacing import slots_of
@@ -64,19 +66,43 @@ def in_force(visit: Visit, name: str) -> HttpResponse:
     """With a file, it shows what the umpire is about to load. Only `load_table` changes anything."""
     slot = slot_named(visit.seat, name)
     if visit.request.method != "POST":
-        table = reading.ask(visit.seat, "show_table", {"name": name})
-        context = _study(Table.model_validate(table), Place())
-    else:
-        visit.require_umpire()
-        try:
-            table = slot.fitted(_uploaded(visit.request, slot))
-            context = {
+        table = Table.model_validate(reading.ask(visit.seat, "show_table", {"name": name}))
+        return visit.render("web/sheets/table.html", name=name, ours=slot.stand_in, **_study(table, Place()))
+    visit.require_umpire()
+    context: dict[str, Any] = {"slot": slot}
+    try:
+        data, title = _upload(visit.request)
+        table = read_with_any_codes(data, _form(visit.request, Hints), slot, title)
+        context["meanings"] = said = {
+            code: _meaning(visit.request, slot, code) for code in slot.strange(table)
+        }
+        if all(said.values()):
+            table = slot.fitted(_explained(table, slot, said))
+            context |= {
                 **_study(table, Place()),
                 "load": {"name": name, "table": table.model_dump(mode="json")},
             }
-        except (Malformed, Refused) as error:
-            context = _faults(error)
-    return visit.render("web/sheets/table.html", name=name, ours=slot.stand_in, **context)
+    except (Malformed, Refused) as error:
+        context |= _faults(error)
+    return visit.render("web/parts/owners_table.html", **context)
+
+
+def _meaning(request: HttpRequest, slot: Slot, code: str) -> dict[str, str]:
+    """What the umpire has said that the code does. A new file's codes have not been asked about."""
+    names = () if request.headers.get("HX-Trigger-Name") == "file" else slot.kinds_of_effect or ["as"]
+    return {name: request.POST[f"{name}:{code}"] for name in names if f"{name}:{code}" in request.POST}
+
+
+def _explained(table: Table, slot: Slot, said: dict[str, dict[str, str]]) -> Table:
+    try:
+        if not said:
+            return table
+        if slot.kinds_of_effect:
+            effects = {code: {kind: int(n or 0) for kind, n in each.items()} for code, each in said.items()}
+            return with_effects(table, slot, effects)
+        return translated(table, slot, {code: each["as"] for code, each in said.items()})
+    except ValueError:
+        raise Malformed.at("results", "say what each code does, in whole numbers up to 1000") from None
 
 
 def _stand_ins() -> dict[str, tuple[str, Table]]:
@@ -95,15 +121,16 @@ def _source(request: HttpRequest) -> Table:
     charge(request)
     if pasted := request.POST.get("pasted", "").rstrip():
         return read_table(pasted.encode(), _form(request, Hints))
-    return _uploaded(request)
+    data, title = _upload(request)
+    return read_table(data, _form(request, Hints), name=title)
 
 
-def _uploaded(request: HttpRequest, slot: Slot | None = None) -> Table:
+def _upload(request: HttpRequest) -> tuple[bytes, str]:
     if limit := request.META.get("asgi.scope", {}).get(OVER_LIMIT):
         raise too_large(limit)
     if (file := request.FILES.get("file")) is None:
         raise Malformed.at("file", "choose one, as CSV or xlsx")
-    return read_table(file.read(), _form(request, Hints), slot, PurePath(file.name or "").stem)
+    return file.read(), PurePath(file.name or "").stem
 
 
 def _form(request: HttpRequest, model: type[M]) -> M:
@@ -128,7 +155,7 @@ def _study(table: Table, place: Place) -> dict[str, Any]:
 
 
 def _faults(error: Malformed | Refused) -> dict[str, Any]:
-    return {"faults": error.faults if isinstance(error, Malformed) else [error.detail]}
+    return {"faults": error.faults if isinstance(error, Malformed) else [Names({}).told(error.detail)]}
 
 
 def _link(kind: str, text: str) -> str:

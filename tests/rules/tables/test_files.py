@@ -204,8 +204,8 @@ def test_a_row_that_stops_short_is_not_taken_for_no_effect(row, column):
 
 
 def test_results_of_no_evident_order_are_one_fault():
-    (fault,) = faults("Roll,1,2\n1-3,1/0,1/1\n4-6,0/1,0/2")
-    assert "the order of 1/0, 1/1, 0/1 and 0/2 is not evident" in fault
+    (fault,) = faults("Roll,1,2\n1-3,Rout,Hold\n4-6,Push,Break")
+    assert "the order of Rout, Hold, Push and Break is not evident" in fault
 
 
 def test_excels_separator_line_is_no_title():

@@ -151,8 +151,8 @@ export async function follow(hear) {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const began = Date.now() - performance.now();
   arrive(one("#moment"), began + load.requestStart, began + load.responseStart);
-  addEventListener("pointerdown", () => {
-    pressedUntil = performance.now() + 2000;
+  addEventListener("pointerdown", ({ target }) => {
+    if (target !== one("#slider")) pressedUntil = performance.now() + 2000;
   });
   addEventListener("pointerup", () => {
     pressedUntil = performance.now() + 80;

@@ -4,28 +4,32 @@ import { refresh } from "./live.js";
 
 const slider = /** @type {HTMLInputElement | undefined} */ (one("#slider"));
 
-/** @param {URL} url */
-function go(url) {
-  for (const [name, value] of [...url.searchParams]) if (!value) url.searchParams.delete(name);
-  history.replaceState(null, "", url);
+/** Where the reader is going. Some browsers allow only a few changes of address a second. @type {URL | null} */
+let next = null;
+
+function go() {
+  for (const [name, value] of [...(next?.searchParams ?? [])]) if (!value) next?.searchParams.delete(name);
+  history.replaceState(null, "", next);
+  next = null;
   refresh();
 }
 
 on("input", "#looking [name]", (input) => {
-  const url = new URL(location.href);
-  for (const paging of ["before", "after"]) url.searchParams.delete(paging);
+  if (!input.checkValidity()) return;
+  if (!next) setTimeout(go, 300);
+  next ??= new URL(location.href);
+  const query = next.searchParams;
+  query.delete("before");
   // At its end the slider follows the present. Picking an hour moves it to the end of that hour.
-  const atEnd = input === slider && input.value === input.max;
-  url.searchParams.set(input.name, atEnd ? "" : input.value);
-  if (input.name === "hour") url.searchParams.delete("as_of");
+  query.set(input.name, input === slider && input.value === input.max ? "" : input.value);
+  if (input.name === "hour") query.delete("as_of");
   if (input === slider) {
-    url.searchParams.delete("hour");
+    query.delete("hour");
     Object.assign(one("#looking [name=hour]") ?? {}, { value: "" });
   }
-  go(url);
 });
 
 document.addEventListener("refreshed", (event) => {
   const drawn = /** @type {HTMLInputElement} */ (one("#slider", /** @type {CustomEvent} */ (event).detail));
-  if (slider) Object.assign(slider, { max: drawn.max, value: drawn.value });
+  if (slider && !next) Object.assign(slider, { max: drawn.max, value: drawn.value });
 });

@@ -1,41 +1,58 @@
-// The set-up page. It reads rosters and creates campaigns through the API, with the organiser's token.
-import { make, on, one } from "./dom.js";
-import "./faults.js";
+// The set-up page. It creates only what it shows: while a file is being read, or has faults, it creates nothing.
+import { all, make, on, one } from "./dom.js";
+import { showFaults } from "./faults.js";
 import { read } from "./forms.js";
+import { call } from "./organiser.js";
 
-const KEY = "watchkeeper:organiser";
-const form = /** @type {HTMLFormElement} */ (one("#campaign"));
-/** What the roster gave. Null while the chosen file has faults. @type {object | null} */
-let roster = {};
+/** @typedef {import("./faults.js").Fault} Fault */
 
-/** @param {string} route @param {BodyInit} [body] @returns {Promise<any>} */
-async function call(route, body) {
-  const headers = { Authorization: `Bearer ${encodeURI(localStorage.getItem(KEY) ?? "")}` };
-  try {
-    const response = await fetch(`/api/v1/${route}`, { method: body ? "POST" : "GET", headers, body });
-    one("#key")?.toggleAttribute("hidden", ![401, 403].includes(response.status));
-    return { ok: response.ok, answer: await response.json() };
-  } catch {
-    return {
-      ok: false,
-      answer: { detail: "The server does not answer, or the file has changed since it was chosen." },
-    };
+const NO_ANSWER = "The server does not answer, or the file has changed since it was chosen.";
+const form = () => /** @type {HTMLFormElement} */ (one("#campaign"));
+const sampleForm = form();
+const { ruleset } = sampleForm.dataset;
+
+/** The file last chosen. `parts` are what it adds to the scenario, once it has been read without a fault.
+ * @type {{name: string, parts?: object, refused?: boolean}} */
+let chosen = { name: "", parts: {} };
+
+/** @param {string} input The ID of the one that took the file. @param {string[]} lines */
+function tell(input, lines) {
+  const notice = make("ul", { className: chosen.refused ? "notice bad" : "notice" });
+  notice.append(...lines.map((line) => make("li", {}, line)));
+  const undo = make("button", { type: "button", name: "sample" }, "Use our sample instead");
+  for (const result of all("#own-result, #roster-result")) result.replaceChildren();
+  if (chosen.name) one(`#${input}-result`)?.append(notice, make("div", {}, undo));
+  one("#forces")?.replaceChildren(chosen.name ? `the forces of ${chosen.name}` : "our sample's forces");
+}
+
+/** The name and house rules that have been set by hand stay. @param {HTMLElement} next */
+function switchTo(next) {
+  if (next === form()) return;
+  for (const field of all(".field[data-touched]:not(.field *)", form())) {
+    const other = one(`.field[data-name="${field.dataset.name}"]:not(.field *)`, next);
+    field.before(field.cloneNode(true)); // The sample's form may be gone back to.
+    other?.replaceWith(field);
   }
+  form().replaceWith(next);
 }
 
-/** @param {string} selector @param {boolean} good @param {string[]} lines */
-function tell(selector, good, lines) {
-  const list = make(
-    "ul",
-    { className: good ? "notice" : "notice bad" },
-    ...lines.map((line) => make("li", {}, line)),
-  );
-  one(selector)?.replaceChildren(list);
+/** Asks the server to read a scenario. @param {BodyInit} file
+ * @returns {Promise<{drawn?: HTMLElement, faults: Fault[]}>} */
+async function check(file) {
+  const response = await call(`/setup/${ruleset}`, file);
+  const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+  const [drawn, faults] = [one("#campaign", page), one("[data-faults]", page)?.dataset.faults];
+  const message = one(".notice", page)?.textContent ?? NO_ANSWER;
+  return { drawn, faults: faults ? JSON.parse(faults) : drawn ? [] : [{ field: "", message }] };
 }
 
-/** @param {{detail: string, errors?: {field: string, message: string, of?: string}[]}} problem */
-const faults = ({ detail, errors }) =>
-  errors?.map(({ field, message, of }) => `${field}${of ? ` (${of})` : ""}: ${message}.`) ?? [detail];
+/** @typedef {{faults: string[], parts?: object, lines?: string[], drawn?: HTMLElement}} Read */
+
+/** @param {File} file @returns {Promise<Read>} */
+async function readScenario(file) {
+  const { drawn, faults } = await check(file);
+  return { drawn, faults: faults.map(({ message }) => message), lines: ["Its map and forces will play."] };
+}
 
 /** Its name, and those of all that it holds. @param {{name: string}} thing */
 function names(thing) {
@@ -44,65 +61,76 @@ function names(thing) {
   return under.length ? `${thing.name}: ${under.join(", ")}` : thing.name;
 }
 
-/** @param {BodyInit} campaign @param {string} selector */
-async function create(campaign, selector) {
-  const { ok, answer } = await call("campaigns", campaign);
-  if (!ok) return tell(selector, false, faults(answer));
-  const umpire = Object.values(answer.seats).find((seat) => seat.role === "umpire");
-  location.assign(`/join/${umpire.join_code}?seats`);
-}
-
-async function listCampaigns() {
-  const { ok, answer } = localStorage.getItem(KEY) ? await call("campaigns") : { ok: false, answer: {} };
-  one("#key")?.toggleAttribute("hidden", ok);
-  one("#existing")?.toggleAttribute("hidden", !ok || !answer.campaigns.length);
-  for (const { name, umpire_code, created_at } of ok ? answer.campaigns : []) {
-    const label = `${name}, ${new Date(created_at).toLocaleString()}`;
-    one("#existing .row")?.append(make("a", { className: "button", href: `/join/${umpire_code}` }, label));
+/** @param {File} file @returns {Promise<Read>} */
+async function readRoster(file) {
+  const response = await call(`/api/v1/rulesets/${ruleset}/roster`, file);
+  const answer = (await response?.json()) ?? { detail: NO_ANSWER };
+  if (!response?.ok) {
+    /** @type {Fault[] | undefined} */
+    const errors = answer.errors;
+    return { faults: errors?.map(({ field, message }) => `${field}: ${message}.`) ?? [answer.detail] };
   }
+  const found = Object.entries(answer).flatMap(([kind, list]) => [
+    `${list.length} ${kind}, with their names as read:`,
+    ...list.map(names),
+  ]);
+  const advice = "The log keeps names for good. If a letter is wrong, save the roster as xlsx or CSV UTF-8.";
+  return { faults: [], parts: answer, lines: [advice, ...found] };
 }
-
-on("submit", "#key", (key, event) => {
-  event.preventDefault();
-  localStorage.setItem(KEY, key.elements.token.value.trim());
-  listCampaigns();
-});
 
 // Choosing the same file again, once it is mended, must count as a change.
 on("click", "[type=file]", (input) => {
   input.value = "";
 });
 
-on("change", "#roster", async ({ files: [file] }) => {
+on("change", "#own, #roster", async ({ id, files: [file] }) => {
   if (!file) return;
-  const { ok, answer } = await call(`rulesets/${read(form)?.ruleset}/roster`, file);
-  roster = ok ? answer : null;
-  if (!ok) return tell("#roster-result", false, ["Nothing was imported.", ...faults(answer)]);
-  const found = Object.entries(answer).flatMap(([kind, list]) => [
-    `${list.length} ${kind}, with their names as read:`,
-    ...list.map(names),
-  ]);
-  const check = "The log keeps names for good. If a letter is wrong, save the roster as xlsx or CSV UTF-8.";
-  tell("#roster-result", true, [check, ...found]);
+  /** @type {typeof chosen} */
+  const mine = { name: file.name };
+  chosen = mine;
+  tell(id, [`Reading ${file.name} …`]);
+  const { faults, drawn, parts = {}, lines = [] } = await (id === "own" ? readScenario : readRoster)(file);
+  if (chosen !== mine) return;
+  Object.assign(mine, faults.length ? { refused: true } : { parts });
+  if (drawn) switchTo(drawn);
+  tell(
+    id,
+    faults.length ? [`Nothing was taken from ${file.name}.`, ...faults] : [`${file.name} is read.`, ...lines],
+  );
 });
 
-on("change", "#own", ({ files: [file] }) => file && create(file, "#own-result"));
-
-on("submit", "#campaign", async (_, event) => {
-  event.preventDefault();
-  const campaign = read(form);
-  if (!campaign || form.inert) return;
-  if (!roster)
-    return tell("#result", false, ["Mend the roster first, or reload the page to use the sample's forces."]);
-  Object.assign(campaign.scenario, roster);
-  form.dispatchEvent(new CustomEvent("composing", { detail: campaign, bubbles: true })); // For a ruleset's own script.
-  form.inert = true;
-  await create(JSON.stringify(campaign), "#result");
-  form.inert = false;
+on("click", "[name=sample]", () => {
+  chosen = { name: "", parts: {} };
+  switchTo(sampleForm);
+  for (const input of all("[type=file]")) Object.assign(input, { value: "" });
+  tell("", []);
 });
 
-if (location.hash) {
-  localStorage.setItem(KEY, location.hash.slice(1));
-  history.replaceState(null, "", location.pathname);
+/** @param {string} campaign @returns {Promise<Fault[]>} */
+async function create(campaign) {
+  const response = await call("/api/v1/campaigns", campaign);
+  const answer = (await response?.json()) ?? { detail: NO_ANSWER };
+  if (response?.ok) {
+    const umpire = Object.values(answer.seats).find((seat) => seat.role === "umpire");
+    location.assign(`/join/${umpire.join_code}?seats`);
+    return [];
+  }
+  if (!one("#key")?.hidden) return [];
+  const { faults } = answer.errors ? await check(campaign) : { faults: [] };
+  return faults.length ? faults : [{ field: "", message: answer.detail }];
 }
-listCampaigns();
+
+on("submit", "#campaign", async (sent) => {
+  if (!chosen.parts) {
+    const why = chosen.refused ? "has faults. Mend it, or use our sample instead." : "is still being read.";
+    return showFaults(sent, [{ field: "", message: `${chosen.name} ${why}` }]);
+  }
+  if (sent.inert) return;
+  const campaign = read(sent);
+  Object.assign(campaign.scenario, chosen.parts);
+  sent.dispatchEvent(new CustomEvent("composing", { detail: campaign, bubbles: true })); // For a ruleset's own script.
+  sent.inert = true;
+  const faults = await create(JSON.stringify(campaign));
+  sent.inert = !faults.length && Boolean(one("#key")?.hidden); // It has been made, and its page is coming.
+  showFaults(sent, faults);
+});

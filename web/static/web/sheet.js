@@ -34,3 +34,6 @@ on("htmx:sendError", "[hx-target='#sheet-body']", () => {
   body.replaceChildren(make("p", { className: "notice bad" }, "This needs a connection."));
   show();
 });
+
+// What a form showed no longer holds once the form has changed.
+on("input", "#sheet form", (form) => one("[data-outcome]", form)?.remove());

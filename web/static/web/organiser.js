@@ -1,0 +1,44 @@
+// The organiser's token, which this browser keeps, and the games that it opens.
+import { make, on, one } from "./dom.js";
+import { clearFaults, showFaults } from "./faults.js";
+
+const KEY = "watchkeeper:organiser";
+const form = /** @type {HTMLElement} */ (one("#key"));
+
+/** Null if the server does not answer. @param {string} url @param {BodyInit} [body] */
+export async function call(url, body) {
+  const token = localStorage.getItem(KEY) ?? "";
+  const headers = { Authorization: `Bearer ${encodeURIComponent(token)}` };
+  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => null);
+  if (!response) return null;
+  form.hidden = ![401, 403].includes(response.status);
+  const message = token ? "That is not this server's token." : "Give the token first.";
+  if (form.hidden) clearFaults(form);
+  else showFaults(form, [{ field: "", message }]);
+  return response;
+}
+
+async function listCampaigns() {
+  const response = await call("/api/v1/campaigns");
+  if (!response) showFaults(form, [{ field: "", message: "The server does not answer." }]);
+  /** @type {Record<string, string>[]} */
+  const campaigns = response?.ok ? (await response.json()).campaigns : [];
+  const links = campaigns.map(({ name, umpire_code, created_at }) => {
+    const label = `${name}, ${new Date(created_at).toLocaleString()}`;
+    return make("a", { className: "button", href: `/join/${umpire_code}` }, label);
+  });
+  one("#existing")?.toggleAttribute("hidden", !links.length);
+  one("#existing .row")?.replaceChildren(...links);
+}
+
+on("submit", "#key", ({ elements }) => {
+  localStorage.setItem(KEY, elements.token.value.trim().replace(/.*#/, "")); // The whole link will do.
+  listCampaigns();
+});
+
+if (location.hash) {
+  localStorage.setItem(KEY, location.hash.slice(1));
+  history.replaceState(null, "", location.pathname);
+}
+if (localStorage.getItem(KEY)) listCampaigns();
+else form.hidden = false;
