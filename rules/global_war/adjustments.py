@@ -67,9 +67,8 @@ class FleetAdjusted(FleetSecret):
         return (f"fleets.{self.fleet}",)
 
     def describe(self, state: State) -> str:
-        return (
-            f"By ruling, {self.fleet} gains {state.spell(self.added)} and loses {state.spell(self.removed)}."
-        )
+        name = state.fleet_name(self.fleet)
+        return f"By ruling, {name} gains {state.spell(self.added)} and loses {state.spell(self.removed)}."
 
 
 class WarAdjusted(NationEvent):

@@ -1,6 +1,6 @@
 """Whose choice the game is waiting for, and what the options are."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import Field, JsonValue
@@ -56,6 +56,7 @@ LAND_ORDERS = (
 
 class AwaitedOption(Frozen):
     label: str
+    named_label: str = Field(description="The label, with a fleet's name in place of its ID.")
     type: str
     data: dict[str, JsonValue]
 
@@ -64,6 +65,7 @@ class AwaitedChoice(Frozen):
     side: Side
     step: str
     prompt: str
+    named_prompt: str = Field(description="The prompt, with fleets' names in place of their IDs.")
     any_hex: bool = Field(
         description="The scenario lists no hexes next to this one, so a retreat may name any as `to`."
     )
@@ -78,6 +80,10 @@ class Wait(NamedTuple):
     prompt: str
     orders: list[TurnOrder]
     any_hex: bool = False
+    fleets: Sequence[str] = ()  # What `{fleet}` stands for in the prompt.
+
+    def worded(self, call: Callable[[str], str]) -> str:
+        return self.prompt.format(fleet=listed(map(call, self.fleets))) if self.fleets else self.prompt
 
 
 def awaited(state: State, seat: Seat) -> list[AwaitedChoice]:
@@ -85,11 +91,13 @@ def awaited(state: State, seat: Seat) -> list[AwaitedChoice]:
         AwaitedChoice(
             side=wait.side,
             step=wait.step,
-            prompt=wait.prompt,
+            prompt=wait.worded(str),
+            named_prompt=wait.worded(state.fleet_name),
             any_hex=wait.any_hex,
             options=[
                 AwaitedOption(
-                    label=_label(state, order),
+                    label=_label(state, order, str),
+                    named_label=_label(state, order, state.fleet_name),
                     type=order.tag,
                     data=order.model_dump(mode="json", exclude_none=True),
                 )
@@ -142,8 +150,9 @@ def _phase(state: State) -> Iterator[Wait]:
         yield Wait(side, "overstack", prompt, [*RemoveOverstack.options(state, side)])
     elif at_sea := stranded(state):
         moves = (move for move in MoveFleet.options(state, side) if move.fleet in at_sea)
-        prompt = f"Before the naval phase ends, {listed(at_sea)} must make port or join a US fleet."
-        yield Wait(side, "at_sea", prompt, [move for move in moves if state.hexes[move.to].terrain != "sea"])
+        prompt = "Before the naval phase ends, {fleet} must make port or join a US fleet."
+        orders = [move for move in moves if state.hexes[move.to].terrain != "sea"]
+        yield Wait(side, "at_sea", prompt, orders, fleets=at_sea)
     elif state.phase != "over":
         prompt = f"Play {phase_name(side, state.phase)}, and then end it."
         yield Wait(side, "phase", prompt, [*EndPhase.options(state, side)])
@@ -175,10 +184,10 @@ def _engagement(state: State, turn: NavalTurn) -> Wait:
         way for kind in NAVAL_ORDERS if turn.step in kind.steps for way in kind.ways(state, turn)
     ]
     any_hex = turn.step in naval.RetreatFleet.steps and not state.hex(state.fleets[turn.fleet].hex).adjacent
-    return Wait(turn.side, turn.step, NAVAL_PROMPTS[turn.step].format(fleet=turn.fleet), orders, any_hex)
+    return Wait(turn.side, turn.step, NAVAL_PROMPTS[turn.step], orders, any_hex, [turn.fleet])
 
 
-def _label(state: State, order: TurnOrder) -> str:
+def _label(state: State, order: TurnOrder, call: Callable[[str], str]) -> str:
     match order:
         case AllocateMaintenance(nation=key, stacks=stacks, fleets=fleets):
             kept = plus(*({key: points} for points in (*stacks.values(), *fleets.values())))
@@ -203,11 +212,11 @@ def _label(state: State, order: TurnOrder) -> str:
         case OrderDefence(stand_fast=hexes):
             return f"Stand fast in {state.hex(hexes[0]).name}" if hexes else "Nobody stands fast"
         case naval.Intercept(fleet=fleet):
-            return f"Attack with {fleet}" if fleet else "Let it pass"
+            return f"Attack with {call(fleet)}" if fleet else "Let it pass"
         case naval.CloseIn(close=close):
             return "Close in" if close else "Break off"
         case MoveFleet(fleet=fleet, to=to):
-            return f"Sail {fleet} to {state.hex(to).name}"
+            return f"Sail {call(fleet)} to {state.hex(to).name}"
         case CloseAttacks():
             return "All attacks are declared"
         case EndPhase():

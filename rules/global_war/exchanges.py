@@ -58,9 +58,8 @@ def require_no_exchange(state: State) -> None:
         waiting = f"The battle for {state.hex(key).name} awaits {SIDES[chooser(battle)]}."
         raise Refused("combat_unfinished", "GW-5", waiting)
     for turn in naval_turns(state):
-        raise Refused(
-            "combat_unfinished", "GW-10", f"The action of {turn.engagement} awaits {SIDES[turn.side]}."
-        )
+        waiting = f"The action of {state.fleet_name(turn.engagement)} awaits {SIDES[turn.side]}."
+        raise Refused("combat_unfinished", "GW-10", waiting)
 
 
 def unsettled(state: State) -> Iterator[str]:
@@ -71,4 +70,5 @@ def unsettled(state: State) -> Iterator[str]:
             yield f"The battle for {state.hex(key).name} in turn {state.turn} would lack its {step}"
     for turn in naval_turns(state):
         if turn.step == "losses":
-            yield f"The fleet {turn.fleet} would not have taken its losses in turn {state.turn}"
+            name = state.fleet_name(turn.fleet)
+            yield f"The fleet {name} would not have taken its losses in turn {state.turn}"

@@ -12,6 +12,7 @@ from rules.global_war.forces import LONG_REACH, SHIPS, part, strength
 from rules.global_war.movement import Path
 from rules.global_war.orders import (
     TurnOrder,
+    about,
     may_attack,
     own_fleet,
     require_active,
@@ -36,7 +37,7 @@ def spare_name(state: State, nation: str) -> str:
 
 def require_free_name(state: State, key: str) -> None:
     if key in state.fleets:
-        raise Refused("name_taken", None, f"There is already a fleet called '{key}' elsewhere.")
+        raise Refused("name_taken", None, f"There is already a fleet called {state.fleet_name(key)}.")
     if len(state.fleets) >= MOST_FLEETS:
         raise Refused("too_many", None, f"A game has at most {MOST_FLEETS} fleets.")
 
@@ -45,7 +46,10 @@ def require_seaworthy(state: State, key: str) -> None:
     fleet = state.fleets[key]
     require_active(state, fleet.nation, fleet.hex)
     if fleet.idle:
-        raise Refused("unmaintained", "GW-3", f"{key} has unmaintained ships. Split off those that can sail.")
+        name = state.fleet_name(key)
+        raise Refused(
+            "unmaintained", "GW-3", f"{name} has unmaintained ships. Split off those that can sail."
+        )
 
 
 def is_berth(state: State, key: str, side: Side) -> bool:
@@ -96,7 +100,7 @@ class FleetMoved(FleetEvent):
             )
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} sails to {state.hex(self.to).name}."
+        return f"The fleet {state.fleet_name(self.fleet)} sails to {state.hex(self.to).name}."
 
 
 class MoveFleet(TurnOrder):
@@ -116,8 +120,11 @@ class MoveFleet(TurnOrder):
         require_phase(state, state.side_of(self.fleet), "naval")
         require_no_exchange(state)
         require_seaworthy(state, self.fleet)
-        for key in (*self.through, self.to):
-            require_water(state, key)
+        for index, key in enumerate(self.through):
+            with about(f"through.{index}"):
+                require_water(state, key)
+        with about("to"):
+            require_water(state, self.to)
         if self.to == fleet.hex and not self.through:
             raise Refused("same_hex", None, "to: the fleet is already there.")
         if not is_berth(state, self.to, side):

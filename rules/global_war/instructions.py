@@ -5,7 +5,7 @@ from rules.differences import Difference
 from rules.global_war.forces import spelt
 from rules.global_war.orders import phase_name
 from rules.global_war.war_entry import FOOTINGS
-from rules.prose import listed
+from rules.prose import listed, titled
 
 UNSAID = ("in_play", "buildable", "upkeep_in_full", "upkeep_paid", "land_lost_in_axis_turns")
 
@@ -41,7 +41,7 @@ def instruct(change: Difference) -> str:
         case ("turn" | "season" | "side" | "phase",):
             return f"It is {game['season']}: {phase_name(game['side'], game['phase'])}."
         case ("awaited" | "battles" | "engagements", *_):
-            return " ".join(wait["prompt"] for wait in game["awaited"] if wait["step"] != "phase")
+            return " ".join(wait["named_prompt"] for wait in game["awaited"] if wait["step"] != "phase")
     return change.plainly()
 
 
@@ -54,6 +54,6 @@ def _stack(game: Json, key: str) -> str:
 
 def _fleet(game: Json, key: str) -> str:
     if not (fleet := game["fleets"].get(key)):
-        return f"Take the fleet {key} off the map."
+        return f"Take the fleet {titled(key)} off the map."
     ships = "face down" if fleet["ships"] is None else f"with {spelt(fleet['ships'])}"
-    return f"The fleet {key} is in {hex_name(game, fleet['hex'])}, {ships}."
+    return f"The fleet {fleet['name']} is in {hex_name(game, fleet['hex'])}, {ships}."

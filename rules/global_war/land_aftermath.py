@@ -24,11 +24,11 @@ from rules.global_war.land_attacks import (
     Stacks,
     defenders,
 )
-from rules.global_war.movement import Forfeit
 from rules.global_war.neutrality import closed_to, crossings
-from rules.global_war.orders import TurnOrder, require_land, require_present, this_turn
+from rules.global_war.orders import TurnOrder, about, require_land, require_present, this_turn
 from rules.global_war.state import Battle, LandStep, State, enemy_of
 from rules.global_war.tables import land_result
+from rules.global_war.violations import Forfeit, MayViolate
 from rules.prose import counted, listed
 from rules.refusals import Refused
 from rules.ruleset import Events
@@ -213,7 +213,8 @@ class Counterattack(BattleOrder):
 
     def fight(self, state: State, battle: Battle, dice: Dice) -> Events:
         if self.stack not in battle.stacks:
-            raise Refused("no_enemy", "GW-5", f"stack: should be {listed(battle.stacks, 'or')}.")
+            origins = listed((state.hex(at).name for at in battle.stacks), "or")
+            raise Refused("no_enemy", "GW-5", f"stack: should be {origins}.")
         reading = Reading(state.table("land"), counterattack_differential(state, self.hex, self.stack))
         working = reading.roll(dice, "counterattack", self.hex, this_turn(state))
         loss, _ = land_result(working.result) or (0, 0)
@@ -237,10 +238,11 @@ class Retreat(BattleOrder):
         force, side = defenders(state, self.hex), enemy_of(battle.attacker)
         mobile, open_hexes = part(force, MOBILE), refuges(state, self.hex)
         if self.to:
-            require_land(state, self.to)
+            with about("to"):
+                require_land(state, self.to)
         if (self.to and not is_refuge(state, self.hex, self.to)) or (mobile and open_hexes and not self.to):
             hint = (
-                listed(open_hexes, "or")
+                listed((state.hex(at).name for at in open_hexes), "or")
                 if open_hexes
                 else "an adjacent hex that is neither enemy nor neutral"
             )
@@ -257,7 +259,7 @@ class Retreat(BattleOrder):
         yield from [cls(turn=state.turn, hex=key, to=to) for to in hexes] or [cls(turn=state.turn, hex=key)]
 
 
-class Advance(BattleOrder):
+class Advance(MayViolate, BattleOrder):
     """Move any of the surviving attackers into the hex, or none."""
 
     tag = "advance"

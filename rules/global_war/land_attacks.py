@@ -13,6 +13,7 @@ from rules.global_war.forces import MOBILE, Force, SentForce, minus, part, plus,
 from rules.global_war.neutrality import crossings
 from rules.global_war.orders import (
     TurnOrder,
+    about,
     find_hex,
     may_attack,
     require_able,
@@ -143,7 +144,8 @@ class AttackRolled(BattleEvent):
 
 
 def _declare(state: State, key: str, sent: dict[str, Force], *, overrun: bool) -> AttackDeclared:
-    side, place = state.side, find_hex(state, key)
+    with about("hex"):
+        side, place = state.side, find_hex(state, key)
     stacks = {origin: tidy(force) for origin, force in sent.items() if tidy(force)}
     if not (attacked := state.land(key, enemy_of(side))):
         raise Refused("no_enemy", "GW-5", f"hex: the enemy has no land units in {place.name}.")

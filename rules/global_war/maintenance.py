@@ -65,7 +65,9 @@ class UpkeepPaid(FleetSecret, NationEvent):
         _turn_down(state.fleets, self.nation, self.idle_fleets)
 
     def describe(self, state: State) -> str:
-        idle = listed(f"{spelt(points)} in {key}" for key, points in self.idle_fleets.items())
+        idle = listed(
+            f"{spelt(points)} in {state.fleet_name(key)}" for key, points in self.idle_fleets.items()
+        )
         return f"{state.nations[self.nation].name} pays {self.cost} in upkeep. Ships unmaintained: {idle}."
 
 

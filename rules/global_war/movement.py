@@ -11,6 +11,7 @@ from rules.global_war.forces import AIR, MOBILE, NOUNS, Force, SentForce, part, 
 from rules.global_war.neutrality import closed_to, crossings
 from rules.global_war.orders import (
     TurnOrder,
+    about,
     entry_rule,
     find_hex,
     require_able,
@@ -22,6 +23,7 @@ from rules.global_war.orders import (
 )
 from rules.global_war.scenario import Side
 from rules.global_war.state import State, enemy_of
+from rules.global_war.violations import Forfeit, MayViolate
 from rules.prose import counted, listed, sentence
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
@@ -29,10 +31,6 @@ from rules.seats import Seat
 from rules.values import Id
 
 Path = Annotated[tuple[Id, ...], Field(max_length=100, description="The hexes passed on the way, in order.")]
-Forfeit = Annotated[
-    Id | None,
-    Field(description="The centre that pays if the Allies violate a neutral. By default the first."),
-]
 
 
 def overstacked(state: State) -> dict[str, int]:
@@ -99,7 +97,7 @@ class SeaSupplyReported(Event[State]):
         return f"{state.hexes[self.hex].name} is {'supplied by sea again' if self.supplied else 'cut off'}."
 
 
-class MoveUnits(TurnOrder):
+class MoveUnits(MayViolate):
     """Report a move, by land, sea or air, in the air or land phase. The players measure the distance."""
 
     tag = "move_units"
@@ -123,15 +121,18 @@ class MoveUnits(TurnOrder):
             )
         if self.to == self.origin and not self.through:
             raise Refused("same_hex", None, "to: the units are already there.")
-        require_land(state, self.to)
-        path = (self.to,) if flying else (*self.through, self.to)
-        for key in self.through:
-            find_hex(state, key)
-        for key in path:
-            self._require_open(state, units, key)
+        with about("to"):
+            require_land(state, self.to)
+        for index, key in enumerate(self.through):
+            with about(f"through.{index}"):
+                find_hex(state, key)
+                if not flying:
+                    self._require_open(state, units, key)
+        with about("to"):
+            self._require_open(state, units, self.to)
         if flying and closed_to(state, self.to, side):
             raise Refused("neutral", "GW-8", f"to: only land units can violate {state.hex(self.to).name}.")
-        violations = [] if flying else crossings(state, side, units, path, self.forfeit)
+        violations = [] if flying else crossings(state, side, units, (*self.through, self.to), self.forfeit)
         yield UnitsMoved(units=units, origin=self.origin, through=self.through, to=self.to)
         yield from violations
 

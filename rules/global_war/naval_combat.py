@@ -21,6 +21,7 @@ from rules.global_war.naval_events import (
 )
 from rules.global_war.orders import (
     TurnOrder,
+    about,
     own_fleet,
     require_phase,
     require_present,
@@ -96,23 +97,22 @@ class AttackFleet(TurnOrder):
         require_phase(state, state.side_of(self.fleet), "naval")
         require_no_exchange(state)
         target = look_up("fleet", self.target, fleets_of(state, enemy_of(state.side)))
+        ours, theirs = map(state.fleet_name, (self.fleet, self.target))
         require_seaworthy(state, self.fleet)
         require_war(state, fleet.nation, [target.nation])
         if not state.touching(fleet.hex, target.hex):
-            raise Refused("not_adjacent", "GW-10", f"target: {self.target} is not next to {self.fleet}.")
+            raise Refused("not_adjacent", "GW-10", f"target: {theirs} is not next to {ours}.")
         if target.withdrawn:
-            raise Refused("withdrawn", "GW-10", f"{self.target} retreated, and is safe for this phase.")
+            raise Refused("withdrawn", "GW-10", f"{theirs} retreated, and is safe for this phase.")
         if self.target in fleet.attacked:
-            raise Refused(
-                "already_attacking", "GW-10", f"{self.fleet} has attacked {self.target} in this phase."
-            )
+            raise Refused("already_attacking", "GW-10", f"{ours} has attacked {theirs} in this phase.")
         again = self.target in fleet.searched_for
         if self.enter_hex and not (again and fleet.hex != target.hex):
             raise Refused(
                 "out_of_turn", "GW-12", "enter_hex: a fleet closes only after a miss from the next hex."
             )
         if again and fleet.movement_spent >= state.settings.fleet_movement:
-            raise Refused("no_movement", "GW-12", f"{self.fleet} has no movement left to search again.")
+            raise Refused("no_movement", "GW-12", f"{ours} has no movement left to search again.")
         if state.settings.spotting:
             closes_to = target.hex if self.enter_hex else None
             yield SearchMade(fleet=self.fleet, target=self.target, movement=int(again), closes_to=closes_to)
@@ -224,10 +224,11 @@ class RetreatFleet(NavalOrder):
         if not beaten:
             require_seaworthy(state, turn.fleet)
         if self.to:
-            require_water(state, self.to)
+            with about("to"):
+                require_water(state, self.to)
         if not (is_open_water(state, turn.fleet, self.to) if self.to else beaten and not open_hexes):
             hint = (
-                listed(open_hexes, "or")
+                listed((state.hex(at).name for at in open_hexes), "or")
                 if open_hexes
                 else "an adjacent sea hex or friendly port with no enemy"
             )
@@ -319,7 +320,9 @@ class ForceNavalStep(TurnOrder):
         for turn in naval_turns(state):
             if (turn.fleet, turn.step) == (self.fleet, self.step) and (way := _only_way(state, turn)):
                 return way.fight(state, turn, state.engagements[turn.engagement], dice)
-        raise Refused("out_of_turn", "GW-10", f"The fleet {self.fleet} is not at that step.")
+        raise Refused(
+            "out_of_turn", "GW-10", f"The fleet {state.fleet_name(self.fleet)} is not at that step."
+        )
 
 
 def due(state: State) -> Iterator[ForceNavalStep]:

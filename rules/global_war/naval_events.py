@@ -29,7 +29,7 @@ class FleetAttacked(FleetEvent):
 
     def describe(self, state: State) -> str:
         how = "from the next hex" if self.step == "first_choice" else "in its own hex"
-        return f"The fleet {self.fleet} attacks {self.target} {how}."
+        return f"The fleet {state.fleet_name(self.fleet)} attacks {state.fleet_name(self.target)} {how}."
 
 
 class SearchMade(FleetEvent):
@@ -47,7 +47,9 @@ class SearchMade(FleetEvent):
 
     def describe(self, state: State) -> str:
         closes = f"closes to {state.hex(self.closes_to).name} and " if self.closes_to else ""
-        return f"The fleet {self.fleet} {closes}searches for {self.target}."
+        return (
+            f"The fleet {state.fleet_name(self.fleet)} {closes}searches for {state.fleet_name(self.target)}."
+        )
 
 
 class EngagementEvent(Event[State]):
@@ -79,14 +81,15 @@ class FleetStood(EngagementEvent):
     fleet: str
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} stands."
+        return f"The fleet {state.fleet_name(self.fleet)} stands."
 
 
 class ClosingDecided(EngagementEvent):
     tag = "closing_decided"
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.engagement} {'breaks off' if self.then == 'done' else 'means to close in'}."
+        verb = "breaks off" if self.then == "done" else "means to close in"
+        return f"The fleet {state.fleet_name(self.engagement)} {verb}."
 
 
 class WatchersStoodDown(EngagementEvent):
@@ -98,9 +101,10 @@ class WatchersStoodDown(EngagementEvent):
         engagement.watchers = [key for key in engagement.watchers if key not in self.fleets]
 
     def describe(self, state: State) -> str:
+        passing, *watchers = map(state.fleet_name, (self.engagement, *self.fleets))
         if self.attacking:
-            return f"The fleet {listed(self.fleets)} tries a transit attack on {self.engagement}."
-        return f"The fleet {self.engagement} passes, with no attack by {listed(self.fleets, 'or')}."
+            return f"The fleet {listed(watchers)} tries a transit attack on {passing}."
+        return f"The fleet {passing} passes, with no attack by {listed(watchers, 'or')}."
 
 
 class FleetRetreated(EngagementEvent):
@@ -118,7 +122,7 @@ class FleetRetreated(EngagementEvent):
     def describe(self, state: State) -> str:
         why = "is beaten, and" if self.at == "retreat" else "refuses battle, and"
         way = f"retreats to {state.hex(self.to).name}" if self.to else "has nowhere to go"
-        return f"The fleet {self.fleet} {why} {way}."
+        return f"The fleet {state.fleet_name(self.fleet)} {why} {way}."
 
 
 class FleetFired(EngagementEvent):
@@ -135,9 +139,9 @@ class FleetFired(EngagementEvent):
 
     def describe(self, state: State) -> str:
         if not self.working:
-            return f"The fleet {self.fleet} has nothing that can fire at that range."
-        losses = listed(f"{key} {points}" for key, points in self.losses.items())
-        return f"The fleet {self.fleet} fires. {self.working.sentence()} Losses: {losses}."
+            return f"The fleet {state.fleet_name(self.fleet)} has nothing that can fire at that range."
+        losses = listed(f"{state.fleet_name(key)} {points}" for key, points in self.losses.items())
+        return f"The fleet {state.fleet_name(self.fleet)} fires. {self.working.sentence()} Losses: {losses}."
 
 
 class ShipsSunk(FleetEvent):
@@ -157,4 +161,4 @@ class ShipsSunk(FleetEvent):
         return (*super().subjects(), *(f"nations.{key}" for key in self.ships))
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} loses {state.spell(self.ships)}."
+        return f"The fleet {state.fleet_name(self.fleet)} loses {state.spell(self.ships)}."

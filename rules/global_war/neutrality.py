@@ -146,7 +146,8 @@ def _forfeits(state: State, violators: Force, number: int, chosen: str | None) -
     if len(held) < number:
         raise Refused("no_centre", "GW-8", "The Allies have no centre left to pay for this violation.")
     if chosen and chosen not in (own or held):
-        raise Refused("no_centre", "GW-8", f"forfeit: should be {listed(own or held, 'or')}.")
+        centres = listed((state.hexes[at].name for at in own or held), "or")
+        raise Refused("no_centre", "GW-8", f"forfeit: should be {centres}.")
     return sorted(held, key=lambda at: (at != chosen, at not in own))[:number]
 
 

@@ -19,6 +19,7 @@ def initial(scenario: WarScenario, island_forts: int = 6) -> State:
         },
         hexes=_chart(scenario),
         stacks={},
+        fleet_names={key: fleet.name for key, fleet in scenario.fleets.items() if fleet.name},
         fleets={
             key: Fleet(nation=fleet.nation, hex=fleet.hex, units=tidy({fleet.nation: fleet.ships}))
             for key, fleet in scenario.fleets.items()

@@ -1,6 +1,7 @@
 """What most actions share: the turn that they are meant for, and whose they are."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import ClassVar, Self
 
@@ -34,6 +35,16 @@ def phase_name(side: Side, phase: Phase) -> str:
 def this_turn(state: State) -> str:
     """The `when` of a roll's label."""
     return f"turn-{state.turn}"
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """A refusal from within names the field, so that a form can show it there."""
+    try:
+        yield
+    except Refused as refused:
+        refused.detail = f"{field}: {refused.detail}"
+        raise
 
 
 def require_side(seat: Seat, side: Side, rule: str | None = None) -> None:

@@ -5,12 +5,13 @@ from operator import itemgetter
 from typing import Any
 
 from rules.bots import Json
-from rules.global_war.forces import AIR, MOBILE, NOUNS, lines, minus, part, spelt
+from rules.global_war.asks import ASKS, TITLES, payable
+from rules.global_war.forces import AIR, MOBILE, NOUNS, lines, minus, part, plus, spelt
 from rules.global_war.instructions import contents, hex_name
 from rules.global_war.maintenance import COSTS
 from rules.global_war.orders import phase_name
 from rules.global_war.war_entry import FOOTINGS
-from rules.prose import listed
+from rules.prose import capitalised, listed
 from rules.ruleset import Measures, Pages
 from rules.seats import Role, Seat
 
@@ -20,7 +21,7 @@ PHASE_ACTIONS = {
     "maintenance": REGROUPING,
     "naval": ("move_fleet", *REGROUPING),
     "land": ("declare_overrun",),
-    "production": ("build", *REGROUPING),
+    "production": REGROUPING,
 }
 
 
@@ -42,15 +43,18 @@ def present(state: Json) -> Json:
         "fleets": [_fleet(game, key, fleet) for key, fleet in game["fleets"].items()],
         "neutrals": [region for region in game["regions"].values() if region["stance"]],
         "moves": list(_moves(game)) if to_play else [],
+        "raids": [_raid(game, each) for each in offers.get("attack_fleet", {}).get("choices", ())],
         "attacks": list(_attacks(game, offers.get("declare_attack", {}).get("choices", ()))),
         "attackers": list(_attackers(game)) if playing and may_declare else [],
         "phase_actions": PHASE_ACTIONS.get(game["phase"], ()) if to_play else (),
-        "land_hexes": {key: each["name"] for key, each in game["hexes"].items() if each["terrain"] != "sea"},
+        "builders": list(_builders(game)) if to_play and game["phase"] == "production" else [],
     }
 
 
 def _input(label: str, path: tuple[str, ...], most: int, value: int) -> Json:
-    return {"label": label, "path": list(path), "most": most, "value": value}
+    """For `web/parts/fields.html`."""
+    stepper = {"control": "stepper", "kind": "number", "least": 0, "most": most, "help": f"Up to {most}"}
+    return {**stepper, "label": capitalised(label), "path": list(path), "value": value}
 
 
 def _inputs(game: Json, force: Any, *under: str, prefix: str = "") -> Iterator[Json]:
@@ -59,11 +63,16 @@ def _inputs(game: Json, force: Any, *under: str, prefix: str = "") -> Iterator[J
         yield _input(label, (*under, nation, kind), number, number)
 
 
+def _rolls(option: Json, offers: Json) -> bool:
+    lets_pass = option["type"] == "intercept" and "fleet" not in option["data"]
+    return not lets_pass and bool(offers.get(option["type"], {}).get("rolls"))
+
+
 def _wait(game: Json, wait: Json, offers: Json) -> Json:
     options = wait["options"]
     return {
         **wait,
-        "rolls": any(offers.get(each["type"], {}).get("rolls") for each in options),
+        "rolls": [each for each in options if _rolls(each, offers)],
         "form": _own_way(game, options, wait["any_hex"]) if options else None,
     }
 
@@ -87,7 +96,9 @@ def _own_way(game: Json, options: list[Json], any_hex: bool) -> Json | None:
                 "inputs": _largest(_input(NOUNS[kind], ("ships", kind), n, 0) for kind, n in ships),
             }
         case "advance":
-            return {**form, "inputs": [each for way in alike for each in _from_stacks(game, way["stacks"])]}
+            stacks = {key: force for way in alike for key, force in way["stacks"].items()}
+            centres = payable(game, plus(*stacks.values()))
+            return {**form, "inputs": list(_from_stacks(game, stacks)), "centres": centres}
         case "order_defence" if len(alike) > 2:
             return {**form, "hexes": {key: hex_name(game, key) for way in alike for key in way["stand_fast"]}}
         case "retreat" | "retreat_fleet" | "stand_and_fight" if any_hex:
@@ -112,7 +123,7 @@ def _upkeep(game: Json, example: Json) -> Iterator[Json]:
         ("stacks", key, each["name"], each["units"].get(nation, {})) for key, each in game["stacks"].items()
     ]
     held += [
-        ("fleets", key, key, each["ships"])
+        ("fleets", key, each["name"], each["ships"])
         for key, each in game["fleets"].items()
         if each["nation"] == nation
     ]
@@ -136,12 +147,25 @@ def _ready(game: Json) -> Json:
 def _moves(game: Json) -> Iterator[Json]:
     """A form for each stack that could move, since the map's adjacent hexes are not the only ones."""
     for key, force in _ready(game).items() if game["phase"] in ("air", "land") else ():
-        yield {"origin": key, "name": hex_name(game, key), "inputs": list(_inputs(game, force, "units"))}
+        yield {
+            "origin": key,
+            "name": hex_name(game, key),
+            "holds": contents(game, force),
+            "inputs": list(_inputs(game, force, "units")),
+            "centres": payable(game, force),
+        }
+
+
+def _raid(game: Json, data: Json) -> Json:
+    fleet, target = (game["fleets"][data[key]]["name"] for key in ("fleet", "target"))
+    verb = "search for" if game["settings"]["spotting"] else "attack"
+    label = f"{fleet}: {'close and ' if data['enter_hex'] else ''}{verb} {target}"
+    return {"type": "attack_fleet", "data": data, "named_label": label}
 
 
 def _attackers(game: Json) -> Iterator[Json]:
     """For an attack that is not on offer, such as one between hexes that the scenario does not join."""
-    return ({**each, "value": ""} for each in _from_stacks(game, _ready(game)))
+    return ({**each, "value": 0} for each in _from_stacks(game, _ready(game)))
 
 
 def _attacks(game: Json, offers: Iterable[Json]) -> Iterator[Json]:
@@ -159,6 +183,17 @@ def _attacks(game: Json, offers: Iterable[Json]) -> Iterator[Json]:
             "inputs": list(_from_stacks(game, first)),
             "landings": [{**each, "value": 0} for each in _from_stacks(game, more)],
         }
+
+
+def _builders(game: Json) -> Iterator[Json]:
+    for key, nation in game["nations"].items():
+        wares = [
+            {"kind": kind, "name": capitalised(NOUNS[kind]), "price": price, "left": left}
+            for kind, price in game["build_costs"].items()
+            if (left := nation["buildable"].get(kind))
+        ]
+        if nation["side"] == game["side"]:
+            yield {"key": key, "name": nation["name"], "unspent": nation["unspent"], "wares": wares}
 
 
 def _ledger(game: Json, key: str, nation: Json) -> Json:
@@ -180,7 +215,8 @@ def _stack(game: Json, key: str, stack: Json) -> Json:
 
 def _fleet(game: Json, key: str, fleet: Json) -> Json:
     return {
-        "name": key,
+        "key": key,
+        "name": fleet["name"],
         "side": game["nations"][fleet["nation"]]["side"],
         "where": hex_name(game, fleet["hex"]),
         "holds": "" if fleet["ships"] is None else spelt(fleet["ships"]),
@@ -198,4 +234,6 @@ def measure(state: Json) -> Measures:
     return Measures(str(game["turn"]), charts)
 
 
-PAGES = Pages(present=present, period="Turn", period_ends=("turn_ended",), measure=measure)
+PAGES = Pages(
+    present=present, period="Turn", period_ends=("turn_ended",), measure=measure, asks=ASKS, titles=TITLES
+)

@@ -91,7 +91,7 @@ class UnitsBuilt(NationEvent):
 
     def describe(self, state: State) -> str:
         name, place = state.nations[self.nation].name, state.hex(self.hex).name
-        joining = f" They join {self.fleet}." if self.fleet else ""
+        joining = f" They join {state.fleet_name(self.fleet)}." if self.fleet else ""
         return f"{name} builds {self.points} {NOUNS[self.kind]} in {place} for {self.cost}.{joining}"
 
 

@@ -15,6 +15,7 @@ from rules.global_war.forces import Force, Points, SentPoints, spelt, tidy
 from rules.global_war.orders import (
     FleetSecret,
     TurnOrder,
+    about,
     fleet_secrets,
     own_fleet,
     require_present,
@@ -47,7 +48,7 @@ class ShipsTransferred(FleetSecret, FleetEvent):
         return (*super().subjects(), f"fleets.{self.to}")
 
     def describe(self, state: State) -> str:
-        return f"From {self.fleet} to {self.to}: {spelt(self.ships)}."
+        return f"From {state.fleet_name(self.fleet)} to {state.fleet_name(self.to)}: {spelt(self.ships)}."
 
 
 class FleetFormed(FleetEvent):
@@ -58,7 +59,7 @@ class FleetFormed(FleetEvent):
     source: str
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} is split off from {self.source}."
+        return f"The fleet {state.fleet_name(self.fleet)} is split off from {state.fleet_name(self.source)}."
 
 
 class FleetsMerged(FleetEvent):
@@ -76,7 +77,7 @@ class FleetsMerged(FleetEvent):
         return (*super().subjects(), f"fleets.{self.to}")
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} joins {self.to}."
+        return f"The fleet {state.fleet_name(self.fleet)} joins {state.fleet_name(self.to)}."
 
 
 class Regrouping(TurnOrder):
@@ -90,7 +91,9 @@ class Regrouping(TurnOrder):
         require_no_exchange(state)
         if fleet.shown is not None or fleet.attacked or fleet.searched_for:
             raise Refused(
-                "in_action", "GW-12", f"{key} has been in action, and cannot regroup in this phase."
+                "in_action",
+                "GW-12",
+                f"{state.fleet_name(key)} has been in action, and cannot regroup in this phase.",
             )
         return fleet
 
@@ -108,7 +111,9 @@ class Regrouping(TurnOrder):
         require_present(state, moving, fleet.units)
         if moving == fleet.units:
             raise Refused(
-                "fleet_emptied", "GW-12", f"ships: {self.fleet} must keep a ship. Merge it instead."
+                "fleet_emptied",
+                "GW-12",
+                f"ships: {state.fleet_name(self.fleet)} must keep a ship. Merge it instead.",
             )
         seen_by = fleet_secrets(state, state.side_of(self.fleet))
         return ShipsTransferred(
@@ -151,7 +156,7 @@ class TransferShips(Regrouping):
 
 
 class SplitFleet(Regrouping):
-    """Form a new fleet, named by `to`, from some of a fleet's ships. Maintained ones go first."""
+    """Form a new fleet from some of a fleet's ships. Maintained ones go first. `to` is its ID."""
 
     tag = "split_fleet"
     editable = ("to", "ships")
@@ -159,7 +164,8 @@ class SplitFleet(Regrouping):
 
     def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
         fleet = self.source(state, seat, self.fleet)
-        require_free_name(state, self.to)
+        with about("to"):
+            require_free_name(state, self.to)
         yield self.transfer(state, fleet, self.ships, new_fleet=True)
         yield FleetFormed(fleet=self.to, source=self.fleet)
 

@@ -1,5 +1,8 @@
 """Losses under the printed rules, which players report."""
 
+from collections.abc import Iterator
+from typing import Self
+
 from pydantic import Field
 
 from rules.dice import Dice
@@ -12,6 +15,7 @@ from rules.global_war.orders import (
     require_present,
     require_some,
 )
+from rules.global_war.scenario import Side
 from rules.global_war.state import State
 from rules.refusals import look_up
 from rules.ruleset import Events
@@ -48,6 +52,7 @@ class ReportLosses(TurnOrder):
 
     tag = "report_losses"
     fact = True
+    editable = ("units", "in_combat")
     nation: Id
     hex: Id
     units: SentPoints
@@ -68,3 +73,11 @@ class ReportLosses(TurnOrder):
         yield LossesReported(
             nation=self.nation, hex=self.hex, fleet=self.fleet, units=units, in_combat=self.in_combat
         )
+
+    @classmethod
+    def options(cls, state: State, side: Side) -> Iterator[Self]:
+        """An example for each nation with points on land."""
+        for nation in state.nations_of(side):
+            if at := next((at for at, stack in state.stacks.items() if nation in stack.units), None):
+                kind = next(iter(state.stacks[at].units[nation]))
+                yield cls(turn=state.turn, nation=nation, hex=at, units={kind: 1})

@@ -85,6 +85,7 @@ class MapHex(Strict):
 
 
 class FleetSetup(Strict):
+    name: Name | None = None
     nation: Id
     hex: Id
     ships: SentPoints

@@ -91,7 +91,7 @@ class EndPhase(TurnOrder):
             raise Refused("combat_unfinished", "GW-5", f"There is still fighting at {listed(fights)}.")
         if crowded := [state.hex(key).name for key in overstacked(state)]:
             raise Refused("overstacked", "GW-4", f"First remove the excess points from {listed(crowded)}.")
-        if at_sea := stranded(state):
+        if at_sea := [state.fleet_name(key) for key in stranded(state)]:
             raise Refused(
                 "still_at_sea", "GW-9", f"With no US unit in the hex, {listed(at_sea)} must make port."
             )

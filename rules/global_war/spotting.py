@@ -38,7 +38,7 @@ class FleetSealed(FleetSecret, FleetEvent):
         return f"fleet/{self.fleet}"
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} lies face down with {state.spell(self.ships)}."
+        return f"The fleet {state.fleet_name(self.fleet)} lies face down with {state.spell(self.ships)}."
 
 
 class FleetShown(FleetEvent):
@@ -61,7 +61,7 @@ class FleetShown(FleetEvent):
         return isinstance(sealed, FleetSealed) and (sealed.fleet, sealed.ships) == (self.fleet, self.ships)
 
     def describe(self, state: State) -> str:
-        return f"The fleet {self.fleet} is turned over: {state.spell(self.ships)}."
+        return f"The fleet {state.fleet_name(self.fleet)} is turned over: {state.spell(self.ships)}."
 
 
 class SearchRolled(FleetEvent):
@@ -73,7 +73,8 @@ class SearchRolled(FleetEvent):
 
     def describe(self, state: State) -> str:
         verb = "spots" if self.spotted else "misses"
-        return f"The fleet {self.fleet} rolls {self.roll}, and {verb} {self.target}."
+        searcher, sought = map(state.fleet_name, (self.fleet, self.target))
+        return f"The fleet {searcher} rolls {self.roll}, and {verb} {sought}."
 
 
 def search(state: State, key: str, target: str, dice: Dice) -> SearchRolled:

@@ -22,7 +22,8 @@ from rules.global_war.forces import (
 from rules.global_war.scenario import JAPAN, USA, Footing, Side
 from rules.global_war.settings import WarSettings
 from rules.global_war.tables import SLOTS
-from rules.prose import listed
+from rules.prose import listed, titled
+from rules.seats import staff_of
 from rules.tables import TableGame
 
 Phase = Literal["maintenance", "naval", "air", "land", "combat", "production", "over"]
@@ -171,6 +172,7 @@ class State(TableGame):
     hexes: dict[str, Hex]
     stacks: dict[str, Stack]
     fleets: dict[str, Fleet]
+    fleet_names: dict[str, str] = field(default_factory=dict)  # They outlast their fleets.
     turn: int = 1
     side: Side = "axis"
     phase: Phase = "maintenance"
@@ -178,6 +180,12 @@ class State(TableGame):
     battles: dict[str, Battle] = field(default_factory=dict)  # Of this phase, by the hex attacked.
     engagements: dict[str, Engagement] = field(default_factory=dict)
     cut_short: list[str] = field(default_factory=list)  # Only a ruling can end a phase in mid-exchange.
+
+    def name_of(self, key: str) -> str | None:
+        return "Allied staff" if key == staff_of("allies") else None
+
+    def fleet_name(self, key: str) -> str:
+        return self.fleet_names.get(key) or titled(key)
 
     def hex(self, key: str) -> Hex:
         return self.hexes.get(key) or Hex(key)

@@ -49,6 +49,7 @@ class RegionStanding(Frozen):
 class HexStanding(Frozen):
     name: str
     terrain: str
+    nation: str | None = Field(description="Whose territory it is.")
     centre: int | None
     holder: Side | None
     counts_for: Side | None = Field(description="For victory, if it is a centre.")
@@ -62,6 +63,7 @@ class HexStack(Frozen):
 
 
 class FleetMarker(Frozen):
+    name: str
     nation: str
     hex: str
     ships: Points | None = Field(description="Null while it is hidden from this seat.")
@@ -140,6 +142,7 @@ def view(state: State, seat: Seat) -> WarView:
             key: HexStanding(
                 name=place.name,
                 terrain=place.terrain,
+                nation=state.owner_of(key),
                 centre=place.centre,
                 holder=place.holder,
                 counts_for=None if place.centre is None else counts_for(place),
@@ -181,12 +184,9 @@ def _ledger(state: State, seat: Seat, key: str) -> NationLedger:
 
 def _marker(state: State, seat: Seat, key: str) -> FleetMarker:
     fleet = state.fleets[key]
+    ships, idle = None if fleet.shown is None else fleet.shown.get(fleet.nation, {}), None
     if _sees_fleets(state, seat, state.side_of(key)):
-        return FleetMarker(
-            nation=fleet.nation,
-            hex=fleet.hex,
-            ships=fleet.ships,
-            unmaintained=fleet.idle.get(fleet.nation, {}),
-        )
-    ships = None if fleet.shown is None else fleet.shown.get(fleet.nation, {})
-    return FleetMarker(nation=fleet.nation, hex=fleet.hex, ships=ships, unmaintained=None)
+        ships, idle = fleet.ships, fleet.idle.get(fleet.nation, {})
+    return FleetMarker(
+        name=state.fleet_name(key), nation=fleet.nation, hex=fleet.hex, ships=ships, unmaintained=idle
+    )
