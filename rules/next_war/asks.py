@@ -35,8 +35,8 @@ def _own_side(draft: Draft) -> dict[str, str]:
     return {key: name for key, name in SIDE_NAMES.items() if draft.side in (None, key)}
 
 
-def _owners_tables(draft: Draft) -> dict[str, str]:
-    return {key: table["title"] for key, table in draft.game["tables"].items() if not table["stand_in"]}
+def _tables(draft: Draft) -> dict[str, str]:
+    return {key: table["title"] for key, table in draft.game["tables"].items()}
 
 
 _MINEFIELD = Ask("Mined hex", things("mines"), open=True, example="N3321")
@@ -49,7 +49,7 @@ ASKS = {
     "lodge_cadre.unit": Ask(
         among=things("units", fits=lambda unit, draft: unit["cadre_up_to"] and _ours(unit, draft))
     ),
-    "restore_stand_in.name": Ask("Table", _owners_tables),
+    "restore_stand_in.name": Ask("Table", _tables),
     # A reinforcement's own fields.
     **{f"{piece}.side": Ask(among=_own_side) for piece in ("unit", "squadron", "ship")},
     "hex": Ask(example="C2701"),

@@ -227,7 +227,7 @@ def test_the_umpire_goes_back_to_a_stand_in_by_its_title(browsers, war):
     war.act("umpire", "load_table", name="land", table=DEADLY)
     umpire = browsers.seat(war, "umpire")
     form = open_form(umpire, "Go back to our stand-in table")
-    expect(form.get_by_label("Table").locator("option")).to_have_text(["Deadly"])
+    expect(form.get_by_label("Table").locator("option:checked")).to_have_text("Deadly")
     tap(umpire, "Send")
     expect(umpire.locator("#sheet")).to_be_hidden()
     assert war.view()["tables"]["land"]["stand_in"]
