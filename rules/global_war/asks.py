@@ -65,17 +65,19 @@ def _fleets(*, friendly: bool) -> Among:
     return things("fleets", fits=fits)
 
 
-def _points(kinds: Collection[Any], label: str = "") -> Ask:
-    return Ask(label, lambda _: {kind: capitalised(NOUNS[kind]) for kind in kinds}, then=Ask("Points"))
+def _points(kinds: Collection[Any]) -> Ask:
+    return Ask(
+        among=lambda _: {kind: capitalised(NOUNS[kind]) for kind in kinds}, each="Kind", then=Ask("Points")
+    )
 
 
-def _force(there: Callable[[Draft], Force], kinds: Collection[Any], label: str = "") -> Ask:
+def _force(there: Callable[[Draft], Force], kinds: Collection[Any]) -> Ask:
     """Rows of nation, kind and points, for the nations that have such points there."""
 
     def nations(draft: Draft) -> Json:
         return {key: draft.game["nations"][key] for key, kind, _ in lines(there(draft)) if kind in kinds}
 
-    return Ask(label, nations, then=_points(kinds, "Kind"))
+    return Ask(among=nations, each="Nation", then=_points(kinds))
 
 
 def _in(field: str) -> Callable[[Draft], Force]:
@@ -164,15 +166,16 @@ ASKS = {
     "allocate_maintenance.stacks": Ask(
         "Maintained on land",
         _hexes(_garrisons),
-        then=_points([kind for kind in COSTS if kind not in SHIPS], "Kind"),
+        each="In",
+        then=_points([kind for kind in COSTS if kind not in SHIPS]),
     ),
     "allocate_maintenance.fleets": Ask(
-        "Maintained at sea", things("fleets", fits=_of_the_nation), then=_points(SHIPS, "Kind")
+        "Maintained at sea", things("fleets", fits=_of_the_nation), each="Fleet", then=_points(SHIPS)
     ),
     # Fleets.
     "to": _any_hex("To", unfit="land"),
     "through": _any_hex("Through", unfit="land"),
-    "past": Ask("Past the enemy fleets", _fleets(friendly=False)),
+    "past": Ask("Past the enemy fleets", _fleets(friendly=False), each="Fleet"),
     "target": Ask(among=_fleets(friendly=False)),
     "enter_hex": Ask("Close to its hex?"),
     "transfer_ships.to": Ask(among=_fleets(friendly=True)),
@@ -193,14 +196,16 @@ ASKS = {
     ),
     "supplied": Ask("Supplied?"),
     "declare_attack.hex": _TARGET,
-    "declare_attack.stacks": Ask("Attackers", _stacks(phasing=True), then=_force(_phasing, MOBILE, "Nation")),
+    "declare_attack.stacks": Ask(
+        "Attackers", _stacks(phasing=True), each="From", then=_force(_phasing, MOBILE)
+    ),
     "declare_overrun.hex": _TARGET,
     "declare_overrun.units": _force(_in("origin"), MOBILE),
-    "stand_fast": Ask(among=_BATTLES),
+    "stand_fast": Ask(among=_BATTLES, each="In"),
     "take_losses.units": _force(_losers, LAND),
     "stack": Ask("Against", _hexes(_attacking)),
     "retreat.to": _any_hex("To", unfit="sea"),
-    "advance.stacks": Ask("Advancing", _hexes(_attacking), then=_force(_attackers, MOBILE, "Nation")),
+    "advance.stacks": Ask("Advancing", _hexes(_attacking), each="From", then=_force(_attackers, MOBILE)),
     "advance.forfeit": Ask(_PAYS, lambda draft: payable(draft.game, _attackers(draft))),
     # Production and reports.
     "build.nation": Ask(among=_builders),
@@ -213,7 +218,7 @@ ASKS = {
     "in_combat": Ask("In combat?"),
     # Rulings.
     "set_stack.hex": _any_hex("Hex", unfit="sea"),
-    "set_stack.units": Ask(among=_NATIONS, then=_points((*LAND, *AIR), "Kind")),
+    "set_stack.units": Ask(among=_NATIONS, each="Nation", then=_points((*LAND, *AIR))),
     "set_war.nation": Ask(among=_NATIONS),
     "enemies": Ask(among=things("nations", fits=lambda nation, _: nation["side"] == "axis")),
     "set_ledger.nation": Ask(among=_NATIONS),
