@@ -37,6 +37,7 @@ class Ask(NamedTuple):
     help: str = ""
     example: str = ""
     usual: Callable[[Draft], Any] | None = None  # Its value, where no allowed action gives one.
+    blank: bool = False  # It starts empty, because an example or its default would be a guess.
     hidden: bool = False  # Nobody need see it: an allowed action or `usual` fills it in.
 
 

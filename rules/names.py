@@ -18,8 +18,8 @@ class Names:
 
     def __init__(self, view: Json, *others: Mapping[str, str]) -> None:
         self._view, self._known = view, dict(reversed(list(_named(view))))
-        for more in others:
-            self._known |= more
+        self._proper = {key: name for more in others for key, name in more.items()}
+        self._known |= self._proper
 
     @classmethod
     def in_state(cls, state: Json) -> "Names":
@@ -50,12 +50,17 @@ class Names:
     def value(self, value: Any) -> Any:
         """A value of a view, with a name for each ID in it. Other text stays as it is."""
         if isinstance(value, Mapping):
-            return {self.value(key): self.value(each) for key, each in value.items()}
+            shown = (
+                key for key in value if not key.startswith("named_")
+            )  # Such as `named_label`, for `label`.
+            return {self.value(key): self.value(value.get(f"named_{key}", value[key])) for key in shown}
         if isinstance(value, list):
             return list(map(self.value, value))
         if isinstance(value, str) and (value in self._known or re.fullmatch(rf"[a-z0-9]+-{_ID}", value)):
             return self.of(value)
-        return words(value) if isinstance(value, str) and re.fullmatch(r"[a-z]+(_[a-z]+)+", value) else value
+        if isinstance(value, str) and re.fullmatch(r"[a-z]+(_[a-z]+)+", value):
+            return " ".join(self._proper.get(word, word) for word in words(value).split())
+        return value
 
     def told(self, text: str) -> str:
         """A refusal as it was worded for a program, for a person. What it quotes stays as it is."""

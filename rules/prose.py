@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from textwrap import shorten
 
-CAPITALS = {"co", "cv", "drm", "eccm", "ecm", "ew", "hq", "id", "lori", "nato", "uk", "usa", "ussr"}
+CAPITALS = {"co", "cv", "drm", "eccm", "ecm", "ew", "hq", "id", "lori", "nato", "uk", "us", "usa", "ussr"}
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import ORGANISER, Time  # noqa: E402
-from tests.support.browser import HALL, Browsers  # noqa: E402
+from tests.support.browser import PROGRAMS, Browsers, launch  # noqa: E402
 from tests.support.memory import Game  # noqa: E402
 from tests.support.processes import Deployment  # noqa: E402
 
@@ -23,6 +23,7 @@ hypothesis_settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
+    parser.addoption("--browser", choices=list(PROGRAMS), default="chromium")
     parser.addoption("--kills", type=int, default=7, help="How many processes the fault tests kill in all.")
 
 
@@ -124,19 +125,19 @@ def every_refusal_is_in_the_schema():
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def browser(request):
     from playwright.sync_api import expect, sync_playwright
 
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("pages are tested in Chromium")
+    kind = request.config.getoption("--browser")
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS[kind])), None)):
+        pytest.skip(f"pages are tested in {kind.title()}")
     expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
-        only_ours = f"--host-resolver-rules=MAP {HALL} 127.0.0.1, MAP * ~NOTFOUND"
-        yield playwright.chromium.launch(executable_path=program, args=[only_ours, "--no-proxy-server"])
+        yield launch(playwright, kind, program)
 
 
 @pytest.fixture
-def browsers(chromium, live):
-    with closing(Browsers(chromium, live)) as browsers:
+def browsers(browser, live):
+    with closing(Browsers(browser, live)) as browsers:
         yield browsers
         assert browsers.faults == []

@@ -32,7 +32,7 @@ class ActionDraft:
     def fields(self) -> list[Field]:
         data = {name: value for name, value in {**self._suggested, **self.given}.items() if value is not None}
         asks, shape = OF_EVERY_CAMPAIGN | dict(self.pages.asks), shape_of(self.kind)
-        form = Form(Draft(self.state, data), asks, self.kind.tag, self.given if self.changing else ())
+        form = Form(Draft(self.state, data), asks, self.kind.tag, self.given, self.changing)
         hidden = [name for name in shape.members if self._goes_without_saying(name, data)]
         made = form.fields(shape, hidden, self.kind.one_of)
         for each in made:

@@ -38,7 +38,9 @@ class Conversion(Frozen):
     table: Table
     steps_per_modifier: int = Field(description="What one point of the old table's modifiers becomes.")
     moved: tuple[OddsMoved, ...]
-    shifted: tuple[str, ...] = Field(description="Where a shift of one now reads another column, and how.")
+    shifted: tuple[str, ...] = Field(
+        (), description="Where a shift of one now reads another column, and how."
+    )
     largest_move: str = Field(description="An exact fraction: `0` if no odds moved.")
     text: str
 

@@ -11,7 +11,8 @@ from tests.support import playing_umpires
 from tests.support.random_play import busy_seats, random_move, random_ruling, vary
 from tests.support.remote import Campaign
 
-HASHES = re.compile(r"[0-9a-f]{32,}|field-[0-9a-f]+")
+# With the IDs that a form makes up.
+HASHES = re.compile(r"[0-9a-f]{32,}|field-[0-9a-f]{12}|(?<=&quot;)[a-z]+-[0-9a-f]{6}(?=&quot;)")
 
 
 class Twins:

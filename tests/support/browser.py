@@ -1,18 +1,30 @@
-"""Real pages in Chromium."""
+"""Real pages in a real browser."""
 
 HALL = "hall.test"  # Not localhost, so that pages get no more than a phone does over plain HTTP.
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox",)}
+
+
+def launch(playwright, kind, program):
+    """It can reach nothing but this machine."""
+    if kind == "firefox":  # An ordinary one, driven through WebDriver BiDi.
+        only_ours = {"network.dns.forceResolve": "127.0.0.1", "network.proxy.type": 0}
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=only_ours
+        )
+    only_ours = f"--host-resolver-rules=MAP {HALL} 127.0.0.1, MAP * ~NOTFOUND"
+    return playwright.chromium.launch(executable_path=program, args=[only_ours, "--no-proxy-server"])
 
 
 class Browsers:
     """Each page is on a device of its own. Any console error, or request to another host, is a fault."""
 
-    def __init__(self, chromium, server):
-        self.chromium, self.url = chromium, f"http://{HALL}:{server.port}"
+    def __init__(self, browser, server):
+        self.browser, self.url = browser, f"http://{HALL}:{server.port}"
         self.devices, self.faults, self.expected = [], [], []
 
     def open(self, path, viewport=PHONE):
-        self.devices.append(device := self.chromium.new_context(viewport=viewport))
+        self.devices.append(device := self.browser.new_context(viewport=viewport))
         page = device.new_page()
         page.on("console", lambda message: message.type == "error" and self._fault(message.text))
         page.on("pageerror", lambda error: self._fault(str(error)))

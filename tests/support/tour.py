@@ -8,18 +8,27 @@ from random import Random
 
 from rules.offers import offer_of
 from rules.tables.replacing import slots_of
-from tests.support import plain
+from tests.support import new_campaign, plain
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, play_on, seats_of, vary
 from tests.support.remote import Campaign
 
 GAMES, MOVES = 12, 400
+# Nobody defends it, and the Pact's marines stand in its hex, so it can be captured.
+_LOST_PORT = {"id": "lost-port", "name": "Lost Port", "side": "nato", "kind": "port", "hex": "N3820"}
+_AT_THE_BORDER = {
+    "stacks": {"prussia": {"germany": {"infantry": 18}}, "minsk": {"ussr": {"infantry": 8}}},
+    "settings": {"stacking_limit": 20},
+}
 # Where random play on the sample does not come to every action: another scenario, and what to do most.
 DETOURS = {
     "arctic-strike": [
         ({"settings": {"flight_roll": "by_staff"}}, ()),
         ({}, ("start_transit", "end_player_turn")),
+        ({}, ("report_losses",)),
     ],
+    "global-war": [({}, ()), (_AT_THE_BORDER, ("declare_overrun", "roll_attack", "counterattack"))],
+    "next-war": [({"sites": [*new_campaign("next-war")["scenario"]["sites"], _LOST_PORT]}, ())],
     "north-german-plain": [
         (
             plain.scenario(

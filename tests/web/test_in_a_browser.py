@@ -150,11 +150,11 @@ def test_a_commanders_first_load_is_under_150_kb_and_the_api_docs_need_no_intern
     expect(browsers.open("/api/v1/docs", LAPTOP).get_by_text("/api/v1/join")).to_be_visible()
 
 
-def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(chromium, laptop):
+def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(browser, laptop):
     campaign = Campaign(
         laptop.start("--no-ticks").http, hour_seconds=1, settings={"hold_after_seconds": 1}
     ).start()
-    with closing(Browsers(chromium, laptop)) as browsers:
+    with closing(Browsers(browser, laptop)) as browsers:
         page = browsers.seat(campaign, "umpire", LAPTOP)
         expect(page.locator("#ticks-stopped")).to_be_visible()
         tap(page, "Pause", "Yes: ring one bell now")

@@ -12,6 +12,13 @@ from tests.support.arctic import NORD, contest, fight, group, small_decks
 from tests.support.browser import LAPTOP, hold, press, tap
 from tests.support.remote import Campaign
 
+TAP_AGAIN_WHEN_REDRAWN = """button => button.addEventListener("click", ({ x, y }) =>
+  document.addEventListener("refreshed", () => {
+    const there = document.elementFromPoint(x, y);
+    there.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX: x, clientY: y }));
+    window.tappedAgain = there.textContent;
+  }, { once: true }))"""
+
 
 @pytest.fixture
 def offline(browsers):
@@ -58,6 +65,21 @@ def test_two_quick_taps_deliver_one_lori_and_a_later_one_another(browsers, live)
     expect(page.locator("#outbox li")).to_have_count(1)
     tap(page, "LORI delivered")
     expect(page.locator(".figure").first).to_have_text("2")
+
+
+def test_a_second_tap_does_not_press_the_button_that_has_taken_the_firsts_place(browsers, live):
+    campaign = Campaign(live.http).start()
+    order(campaign, "report_losses", vehicles=2, infantry=2)
+    campaign.act("umpire", "end_day")
+    page = browsers.seat(campaign, "umpire", LAPTOP)
+    rolls = page.locator("#overnight form > button")
+    first, second = rolls.all_inner_texts()
+    rolls.first.evaluate(TAP_AGAIN_WHEN_REDRAWN)
+    tap(page, first)
+    page.wait_for_function("() => window.tappedAgain")
+    assert page.evaluate("tappedAgain") == second
+    expect(rolls).to_be_enabled()
+    expect(rolls).to_have_text([second])
 
 
 def test_what_happened_on_the_table_lands_once_and_in_its_own_hour(offline, live):

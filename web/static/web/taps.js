@@ -15,25 +15,46 @@ const REST_MILLISECONDS = 1000;
 /** @param {HTMLElement} source */
 const labelOf = (source) => (source.dataset.label ?? source.textContent ?? "").trim();
 
+/** Where the finger last came down, and where it did for the last tap that was sent.
+ * @type {({x: number, y: number} | null)[]} */
+let [finger, aimedAt] = [null, null];
+addEventListener(
+  "click",
+  ({ detail, x, y }) => {
+    finger = detail ? { x, y } : null;
+  },
+  true,
+);
+
+/** @param {HTMLElement} source */
+const buttonOf = (source) =>
+  source instanceof HTMLFormElement ? all("button:not([type=button])", source).pop() : source;
+
+/** Whatever has come to be there, as when a counterattack's Roll takes the attack's place.
+ * @param {HTMLElement} source */
+function underTheFinger(source) {
+  const box = aimedAt && buttonOf(source)?.getBoundingClientRect();
+  if (!aimedAt || !box) return false;
+  return box.left <= aimedAt.x && aimedAt.x <= box.right && box.top <= aimedAt.y && aimedAt.y <= box.bottom;
+}
+
 /** The tap that another one here would only repeat: it is unanswered, or its answer is not yet seen.
- * @param {import("./outbox.js").Tap[]} known @param {string} type @param {string} label @param {object} data */
-const repeated = (known, type, label, data) =>
-  known.find(({ action, status, shownAt = Infinity, ...tap }) => {
-    if (action.type !== type) return false;
-    if (status === "waiting") return JSON.stringify(action.data) === JSON.stringify(data);
-    return status === "accepted" && tap.label === label && now() < shownAt + REST_MILLISECONDS;
+ * @param {import("./outbox.js").Tap[]} known @param {HTMLElement} source @param {object} data */
+const repeated = (known, source, data) =>
+  known.find(({ action, label, status, shownAt = Infinity }) => {
+    const alike = action.type === source.dataset.action;
+    if (status === "waiting") return alike && JSON.stringify(action.data) === JSON.stringify(data);
+    const resting = status === "accepted" && now() < shownAt + REST_MILLISECONDS;
+    return resting && ((alike && label === labelOf(source)) || underTheFinger(source));
   });
 
 export function markRepeats() {
   const known = taps();
   for (const source of all("[data-action]")) {
-    const isForm = source instanceof HTMLFormElement;
-    const data = isForm ? {} : JSON.parse(source.dataset.json ?? "{}");
-    const held =
-      source.hasAttribute("aria-busy") || repeated(known, source.dataset.action ?? "", labelOf(source), data);
-    const button = isForm ? all("button:not([type=button])", source).pop() : source;
-    if (held) button?.setAttribute("aria-disabled", "true");
-    else button?.removeAttribute("aria-disabled");
+    const data = source instanceof HTMLFormElement ? {} : JSON.parse(source.dataset.json ?? "{}");
+    if (source.hasAttribute("aria-busy") || repeated(known, source, data))
+      buttonOf(source)?.setAttribute("aria-disabled", "true");
+    else buttonOf(source)?.removeAttribute("aria-disabled");
   }
 }
 
@@ -64,8 +85,9 @@ export async function submit(form, label, type, data, more) {
 /** @param {HTMLElement} source @param {object} data */
 async function act(source, data) {
   const [type, label, form] = [source.dataset.action ?? "", labelOf(source), source.closest("form")];
-  const earlier = repeated(taps(), type, label, data);
+  const earlier = repeated(taps(), source, data);
   if (earlier) return earlier.status === "waiting" && store({ ...earlier, again: true });
+  aimedAt = finger;
   const more = {
     ...(form && entered(form)),
     ...("for" in source.dataset && { on_behalf_of: source.dataset.for || undefined }),

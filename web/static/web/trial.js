@@ -40,7 +40,7 @@ function slots({ dice, purpose, read }, shown) {
   const boxes = Array.from({ length: dice }, (_, die) =>
     make("b", { className: "die" }, `${shown[die] ?? ""}`),
   );
-  const what = purpose.replaceAll("-", " ") + (read === "digits" ? ": tens, then units" : "");
+  const what = purpose.replace(/[-_]/g, " ") + (read === "digits" ? ": tens, then units" : "");
   return make("span", { className: "row" }, make("small", {}, what), ...boxes);
 }
 
