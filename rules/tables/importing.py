@@ -147,7 +147,9 @@ class _Reader:
         if axis == "name":
             return axis, self._named(headings)
         order = sorted(headings, key=lambda column: value_of(headings[column], axis) or 0)
-        return axis, {at: headings[at].replace(" to ", ":" if axis == "ratio" else " to ") for at in order}
+        return axis, {
+            at: re.sub("(?i) to ", ":" if axis == "ratio" else " to ", headings[at]) for at in order
+        }
 
     def _named(self, headings: dict[int, str]) -> dict[int, str]:
         """Names have no order of their own, so it is the stand-in's, or else the file's."""

@@ -34,7 +34,7 @@ def order_for(slot: Slot, found: Counter[str]) -> list[str]:
 
 
 def evident_order(found: Counter[str]) -> list[str]:
-    """Of the orders that need no explaining, the one that covers most cells. A ruleset's must cover all."""
+    """Of the orders that need no explaining, the one that covers most cells. A ruleset's is one of them."""
     codes = Counter[str]()
     for code, cells in found.items():
         codes[code.upper()] += cells
@@ -45,8 +45,7 @@ def evident_order(found: Counter[str]) -> list[str]:
         [NO_EFFECT, *commonest],
     )
     games = ([each for each in order_for(slot, found) if each.upper() in codes] for slot in installed_slots())
-    whole = [order for order in games if len(order) == len(codes)]
-    return max((*orders, *whole), key=lambda order: sum(codes[code.upper()] for code in order))
+    return max((*orders, *games), key=lambda order: sum(codes[code.upper()] for code in order))
 
 
 def _size(code: str) -> tuple[int, ...] | None:

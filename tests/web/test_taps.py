@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import eventually
-from tests.support.arctic import NORD, contest, fight, group, small_decks
+from tests.support.arctic import NORD, contest, fight, group, order, small_decks
 from tests.support.browser import LAPTOP, hold, press, tap
 from tests.support.remote import Campaign
 

@@ -249,3 +249,10 @@ def test_hidden_sheets_and_formatted_empty_cells_do_not_count_against_a_table(hi
 
 def test_semicolons_in_the_notes_of_a_narrow_table_are_not_its_delimiter():
     assert read_table(b"Roll,3,Notes\n1-3,-,a; b; c; d\n4-6,S,a; b; c; d\n").results == ("-", "S")
+
+
+def test_a_rulesets_own_codes_need_no_order_and_a_slip_among_them_is_told_by_its_cell():
+    text = "Roll,1 TO 1,2 TO 1\n1-3,A2r1,A1D1\n4-6,Dr1,D1r1"
+    assert (read(text).columns, read(text).results) == (("1:1", "2:1"), ("A2r1", "A1D1", "Dr1", "D1r1"))
+    (fault,) = faults(text.replace("D1r1", "D1x1"))
+    assert "row 3, column C (2:1): 'D1x1' is an unknown result" in fault
