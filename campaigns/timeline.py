@@ -33,12 +33,15 @@ class Filter(Frozen):
     subject: Annotated[str, StringConstraints(max_length=200, pattern=LINE_PATTERN)] | None = Field(
         None, description="Such as `battlegroups.brigade-nord`, or only `brigade-nord`."
     )
+    mentions: Annotated[str, StringConstraints(max_length=200, pattern=LINE_PATTERN)] | None = Field(
+        None, description="Text that its sentence has, exactly so, such as a name."
+    )
     rule: RuleId | None = None
     action: ActionId | None = None
 
     def traces(self) -> list[str]:
         """Text that the body of any match has, so that the database can leave out most others."""
-        words = (self.seat, self.type, self.subject, self.rule, self.action)
+        words = (self.seat, self.type, self.subject, self.mentions, self.rule, self.action)
         hour = [] if self.hour is None else [f'"hour":{self.hour},']
         return hour + [to_json(word).decode()[1:-1] for word in words if word]
 
@@ -48,6 +51,7 @@ class Filter(Frozen):
             self.hour in (None, event.hour)
             and self.seat in (None, event.seat, event.on_behalf_of)
             and self.type in (None, event.type)
+            and (self.mentions or "") in event.text
             and self.rule in (None, *event.rules)
             and self.action in (None, event.action)
             and (

@@ -37,7 +37,8 @@ class Ask(NamedTuple):
     help: str = ""
     example: str = ""
     usual: Callable[[Draft], Any] | None = None  # Its value, where no allowed action gives one.
-    blank: bool = False  # It starts empty, because an example or its default would be a guess.
+    offered: bool = False  # It is `editable`, but starts as the allowed action has it, which is a fair start.
+    blank: bool = False  # It must be given, because its default would be a guess.
     hidden: bool = False  # Nobody need see it: an allowed action or `usual` fills it in.
 
 

@@ -28,9 +28,9 @@ class Names:
     def of(self, key: str) -> str:
         return self._known.get(key) or (titled(key) if re.fullmatch(_ID, key) else words(key))
 
-    def key_of(self, name: str) -> str:
-        """The other way round, whatever the case and accents."""
-        return next((key for key, each in self._known.items() if slug(each) == slug(name)), slug(name))
+    def spelt(self, typed: str) -> str:
+        """The name that was meant, whatever the case and accents."""
+        return next((name for name in self.all if slug(name) == slug(typed)), typed)
 
     @property
     def all(self) -> list[str]:
@@ -50,13 +50,16 @@ class Names:
     def value(self, value: Any) -> Any:
         """A value of a view, with a name for each ID in it. Other text stays as it is."""
         if isinstance(value, Mapping):
-            shown = (
-                key for key in value if not key.startswith("named_")
-            )  # Such as `named_label`, for `label`.
-            return {self.value(key): self.value(value.get(f"named_{key}", value[key])) for key in shown}
+            if told := [each for key, each in value.items() if key.startswith("named_")]:
+                return told[0]  # It says itself what it is, such as a choice that is awaited.
+            return {self.value(key): self.value(each) for key, each in value.items()}
         if isinstance(value, list):
             return list(map(self.value, value))
-        if isinstance(value, str) and (value in self._known or re.fullmatch(rf"[a-z0-9]+-{_ID}", value)):
+        if (
+            isinstance(value, str)
+            and len(value) > 1
+            and (value in self._known or re.fullmatch(rf"[a-z0-9]+-{_ID}", value))
+        ):
             return self.of(value)
         if isinstance(value, str) and re.fullmatch(r"[a-z]+(_[a-z]+)+", value):
             return " ".join(self._proper.get(word, word) for word in words(value).split())
@@ -84,4 +87,6 @@ def _named(node: Any) -> Iterator[tuple[str, str]]:
         if isinstance(each, dict):
             if isinstance(each.get("name"), str):
                 yield key, each["name"]
+            elif key != key.lower():
+                yield key, key
             yield from _named(each)

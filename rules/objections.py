@@ -17,7 +17,6 @@ _PLAINER = (
     (r"^(list|dictionary) should have at least (\d+) items?.*", r"give at least \2"),
     (r"^(list|dictionary) should have at most (\d+) items?.*", r"give at most \2"),
     (r"^string should have at least 1 character", "fill this in"),
-    (r"should be an ID: .*", "needs some letters or digits"),
     (r"^(input|string) should", "this should"),
     (r"^(should|needs) ", r"this \1 "),
 )
@@ -29,6 +28,9 @@ def for_people(error: Refused | Malformed, names: Names) -> list[Fault]:
         found = [(fault.field.removeprefix("data").lstrip("."), fault.message) for fault in error.faults[:50]]
     else:
         found = list(_parts(error.detail))
+    found = [
+        (field, re.sub("should be an ID: .*", "needs some letters or digits", text)) for field, text in found
+    ]
     return [Fault(field=field, message=_plainly(message, names)) for field, message in found]
 
 

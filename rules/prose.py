@@ -3,7 +3,23 @@
 from collections.abc import Iterable
 from textwrap import shorten
 
-CAPITALS = {"co", "cv", "drm", "eccm", "ecm", "ew", "hq", "id", "lori", "nato", "uk", "us", "usa", "ussr"}
+CAPITALS = {
+    "asw",
+    "co",
+    "cv",
+    "drm",
+    "eccm",
+    "ecm",
+    "ew",
+    "hq",
+    "id",
+    "lori",
+    "nato",
+    "uk",
+    "us",
+    "usa",
+    "ussr",
+}
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -13,6 +13,7 @@ from web.shapes import shape_of
 MOMENT = ("turn", "phase", "hour", "side")
 OF_EVERY_CAMPAIGN = {
     "side": Ask(among=lambda draft: draft.state["side_names"]),
+    "change_settings.settings": Ask(offered=True),
     "add_seat.name": Ask(example="Second umpire"),
     "add_seat.side": Ask(among=lambda draft: draft.state["side_names"], help="Without one, it is neutral."),
     "reissue_seat.seat": Ask(among=lambda draft: draft.state["seat_names"]),
@@ -31,8 +32,8 @@ class ActionDraft:
 
     def fields(self) -> list[Field]:
         data = {name: value for name, value in {**self._suggested, **self.given}.items() if value is not None}
-        asks, shape = OF_EVERY_CAMPAIGN | dict(self.pages.asks), shape_of(self.kind)
-        form = Form(Draft(self.state, data), asks, self.kind.tag, self.given, self.changing)
+        shape = shape_of(self.kind)
+        form = Form(Draft(self.state, data), self._asks, self.kind.tag, self.given if self.changing else ())
         hidden = [name for name in shape.members if self._goes_without_saying(name, data)]
         made = form.fields(shape, hidden, self.kind.one_of)
         for each in made:
@@ -59,7 +60,21 @@ class ActionDraft:
         now["side"] = state["seat"]["side"] or now.get("side")
         fields = self.kind.model_fields
         moment = {name: now.get(name) for name in MOMENT if name in fields and fields[name].is_required()}
-        return {**moment, **(self._fitting[0] if self._fitting else {})}
+        first = self._fitting[0] if self._fitting else {}
+        return moment | {name: value for name, value in first.items() if self._is_no_guess(name)}
+
+    def _is_no_guess(self, name: str) -> bool:
+        """An example is one, and so is the first of several choices."""
+        if name in self.kind.editable and not self._asks.get(f"{self.kind.tag}.{name}", Ask()).offered:
+            return False
+        return name in ("turn", "phase", "hour") or self._agreed(name)
+
+    def _agreed(self, name: str) -> bool:
+        return len({str(each.get(name)) for each in self._fitting}) < 2
+
+    @cached_property
+    def _asks(self) -> dict[str, Ask]:
+        return OF_EVERY_CAMPAIGN | dict(self.pages.asks)
 
     def _goes_without_saying(self, name: str, data: Json) -> bool:
         """The hour of a fact is shown, since it may be reported late."""
@@ -67,9 +82,8 @@ class ActionDraft:
             return name == "hour" and self.kind.of_campaign
         if name == "side" and not self.kind.model_fields[name].is_required():
             return bool(self.state["seat"]["side"])
-        agreed = len({str(each.get(name)) for each in self._fitting}) < 2
         return (
-            agreed
+            self._agreed(name)
             and name in data
             and data[name] == self._suggested.get(name)
             and not (name == "hour" and self.kind.fact)

@@ -62,8 +62,7 @@ class Form:
     draft: Draft
     asks: Mapping[str, Ask] = field(default_factory=dict)
     action: str = ""
-    given: Collection[str] = ()  # The fields that the player has set. The others are only suggested.
-    changing: bool = False  # Those were set before another changed, and may no longer fit.
+    doubtful: Collection[str] = ()  # Fields that were picked before another changed, and may no longer fit.
 
     def fields(self, shape: Shape, hidden: Collection[str] = (), one_of: Collection[str] = ()) -> list[Field]:
         made = self._members(shape, self.draft.data, (), hidden, one_of)
@@ -88,17 +87,16 @@ class Form:
         made, members = [], shape.members
         for name, member in members.items():
             ask = self._ask((*at, name), member)
-            value = data.get(name, ask.usual(self.draft) if ask.usual else member["default"])
-            unnamed = name == "id" and "name" in members  # People know it by its name.
-            if (unnamed or ask.blank) and (*at, name)[0] not in self.given:
-                value = None
-            if unnamed:
+            value = data.get(
+                name, ask.usual(self.draft) if ask.usual else None if ask.blank else member["default"]
+            )
+            if unnamed := name == "id" and "name" in members:  # People know it by its name.
                 value = value or f"{at[-1] if at else 'item'}-{token_hex(3)}".replace("_", "-")
             if unnamed or ask.hidden or name in hidden:
                 one = Field("hidden", value="" if value is None else _json(value))
             else:
                 one = self._field(member, value, ask, (*at, name))
-                one.required = member.required or name in needed or bool(ask.blank and member["default"])
+                one.required = member.required or name in needed or ask.blank
                 one.help = ask.help or for_players(member["description"])
             one.name, one.label = name, one.label or self._label(name, ask)
             made.append(one)
@@ -122,7 +120,7 @@ class Form:
             return self._number(shape, value, ask, at[-1])
         options = self._options(shape, ask)
         if shape.values or (ask.among and not ask.open):
-            if value is not None and value not in options and not (self.changing and at[0] in self.given):
+            if value is not None and value not in options and at[0] not in self.doubtful:
                 options[value] = self._names.of(str(value))
             if not (options or shape.required):
                 return Field("hidden")

@@ -55,8 +55,6 @@ _FRIENDS, _SCOUTS = things("battlegroups", fits=_ours), Ask(among=_units("recce"
 ASKS = {
     "battlegroup": Ask(among=_commanded),
     "add_battlegroup.battlegroup": Ask(),
-    "name": Ask(blank=True),
-    "attacks": Ask(blank=True),
     "assign_air_card.battlegroup": Ask(among=_FRIENDS),
     "rally_battlegroup.battlegroup": Ask(among=_FRIENDS),
     "by": Ask("By the CO of", _FRIENDS, help="Only if it has no CO of its own."),
@@ -72,9 +70,9 @@ ASKS = {
     "schedule_strike.strike": Ask("Its name", _of_our_side("strikes"), open=True),
     "strike": Ask(among=_of_our_side("strikes")),
     "allocate_fighters.squadrons": Ask(
-        "Squadrons over each sector", things("sectors"), each="Sector", then=Ask("Squadrons")
+        "Squadrons over each sector", things("sectors"), each="Sector", then=Ask("Squadrons"), offered=True
     ),
-    "report_losses.units": Ask("Or by name", _units(), each="Unit", blank=True),
+    "report_losses.units": Ask("Or by name", _units(), each="Unit"),
     "first": Ask("Recover first", _units("vehicle", "infantry")),
     "shell_medical_unit.unit": Ask(among=_units("medical")),
     "unit": Ask(among=_units("gun", "rocket_launcher", "heavy_rocket")),

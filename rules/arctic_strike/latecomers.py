@@ -1,6 +1,6 @@
 """A latecomer's battlegroup, or more units for any battlegroup, added in play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -70,6 +70,11 @@ class AddBattlegroup(Action[State]):
             raise Refused("too_many", None, f"A game has at most {MOST_BATTLEGROUPS} battlegroups.")
         yield BattlegroupAdded(battlegroup=group)
         yield SeatAdded(seat=Seat(name=group.id, role=Role.COMMANDER, side=group.side))
+
+    def costs(self, state: State, events: Sequence[Event[State]]) -> Iterator[str]:
+        name = self.battlegroup.name
+        if any(each.name.casefold() == name.casefold() for each in state.battlegroups.values()):
+            yield f"Another battlegroup is called {name} already, so nobody could tell them apart."
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:

@@ -77,16 +77,16 @@ def as_public(log: Log, played: Played) -> Record | None:
     return None
 
 
-def behind(log: Log, played: Played) -> list[Record]:
-    """The first events of the actions whose secrets this one opened, such as the allocations of a reveal."""
-    read, heads = codec_for(log.ruleset).read_event, []
+def behind(log: Log, played: Played) -> list[Played]:
+    """The actions whose secrets this one opened, such as the allocations of a reveal."""
+    read, found = codec_for(log.ruleset).read_event, []
     for opened in (each for event in played.versions[0].events for each in event.opened):
         (entry,) = log.between(opened.seq, opened.seq)
         sealed = read(entry)
         action = sealed.data.sealed["action"] if isinstance(sealed.data, SecretResealed) else sealed.action
         if action != played.id:
-            heads.append(find(log, str(action)).head)
-    return heads
+            found.append(find(log, str(action)))
+    return found
 
 
 def _read(

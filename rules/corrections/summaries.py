@@ -29,7 +29,7 @@ def summary(rework: Rework, dispute: str | None) -> str:
         "amends": texts((*orders.amend, *orders.dice)),
         "orders new dice for": texts(orders.reroll),
         "inserts": own[:inserted],
-        "adjusts": own[inserted:],
+        "lays down": own[inserted:],
         "overturns": texts(filter(None, [orders.overturn])),
     }
     parts = [f"{verb} {_some(said)}" for verb, said in done.items() if said]
@@ -50,7 +50,7 @@ def _closing(rework: Rework, dispute: str) -> str:
     asked = [each.input.data for each in known if each.input and each.action not in undone]
     changes = [order for data in asked for name in CHANGES if (order := data.get(name))]
     challenged = find(log, raised.head.data.action)
-    at_issue = [challenged.id, *(head.action for head in behind(log, challenged))]
+    at_issue = [challenged.id, *(each.id for each in behind(log, challenged))]
     if any(action in str(changes) for action in at_issue):
         return "closes the dispute, which an earlier ruling has met"
     return "closes the dispute, with no further change" if changes else "upholds the play"

@@ -231,6 +231,11 @@ ASKS = {
     "set_holder.hex": Ask(among=things("hexes", fits=lambda place, _: place["terrain"] != "sea")),
     "forfeited": Ask("Forfeited?"),
 }
+# These start with all that is there, to be counted down.
+_WHOLE = ("allocate_maintenance.stacks", "allocate_maintenance.fleets", "move_units.units")
+_WHOLE_ATTACK = ("declare_attack.stacks", "declare_overrun.units", "advance.stacks")
+ASKS |= {key: ASKS[key]._replace(offered=True) for key in (*_WHOLE, *_WHOLE_ATTACK, "build.hex")}
+ASKS["build.points"] = Ask(usual=lambda _: 1)
 TITLES = {
     "end_phase": "End the phase",
     "move_fleet": "Move a fleet",

@@ -50,7 +50,7 @@ ASKS = {
         among=things("units", fits=lambda unit, draft: unit["cadre_up_to"] and _ours(unit, draft))
     ),
     "restore_stand_in.name": Ask("Table", _tables),
-    "fight_at_sea.range": Ask(blank=True),
+    **{f"{action}.range": Ask(blank=True) for action in ("fight_at_sea", "fire_flak")},
     # A reinforcement's own fields.
     **{f"{piece}.side": Ask(among=_own_side) for piece in ("unit", "squadron", "ship")},
     "hex": Ask(example="C2701"),

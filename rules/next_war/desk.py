@@ -153,7 +153,7 @@ COMBATS = {
         "Flak",
         "unit target",
         (Pick("unit", "Firer", "units", True), Pick("target", "Target", "squadrons", False)),
-        (_number("range", "Range, in hexes", 0, 20, "0"),),
+        (_number("range", "Range, in hexes", 0, 20)._replace(required=True),),
     ),
     "raid": Tab(
         "Raid",

@@ -62,7 +62,7 @@ ASKS = {
     "set_position.unit": Ask(among=_units(lambda unit, _: True)),
     "set_steps.unit": Ask(among=things("units")),
     "partner": Ask("Move with", _units(_pairs_up)),
-    "attack_hex.units": Ask("Attackers", _units(_could_attack)),
+    "attack_hex.units": Ask("Attackers", _units(_could_attack), offered=True),
     "take_losses.units": Ask("Steps lost", things("combat.units")),
     "artillery": Ask(among=_units(_could_fire)),
     **{str(kind): Ask(f"{capitalised(word)} points") for kind, word in SUPPORT.items()},

@@ -14,14 +14,16 @@ Effects = Mapping[str, dict[str, int]]
 
 
 def read_with_any_codes(data: bytes, hints: Hints, slot: Slot, name: str) -> Table:
-    """`slot.strange` says which they are."""
+    """`slot.strange` says which they are. Raises Refused if the table would not fit whatever they do."""
     try:
-        return read_table(data, hints, slot, name)
+        table = read_table(data, hints, slot, name)
     except Malformed:
         lenient = replace(
             slot, merit=lambda code: (0,) if slot.understands(code) or code == code.upper() else None
         )
-        return read_table(data, hints, lenient, name)
+        table = read_table(data, hints, lenient, name)
+    replace(slot, merit=lambda code: ()).fitted(table)
+    return table
 
 
 def with_effects(table: Table, slot: Slot, effects: Effects) -> Table:

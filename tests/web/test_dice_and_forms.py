@@ -55,7 +55,11 @@ def test_a_refused_form_keeps_all_that_was_typed_with_the_fault_beside_its_field
     campaign = Campaign(live.http).start()
     page = browsers.seat(campaign, "umpire")
     tap(page, "More actions", "Add a battlegroup", "+ Add", "+ Add")
-    page.get_by_label("Name", exact=True).first.fill("Kampgruppe Sør")
+    page.get_by_label("Name", exact=True).first.fill("Brigade Nord")
+    for label, choice in (("Side", "NATO"), ("Table", "Bjerkvik"), ("Kind", "Infantry")):
+        page.get_by_label(label, exact=True).select_option(label=choice)
+    for label in ("CV", "Breakpoint"):
+        page.get_by_label(label, exact=True).fill("7")
     rows = page.locator("#sheet [data-row]")
     for row, name in zip(rows.all(), ("Bv 206", ""), strict=True):
         row.get_by_label("Name").fill(name)
@@ -67,6 +71,8 @@ def test_a_refused_form_keeps_all_that_was_typed_with_the_fault_beside_its_field
     tap(page, "Send")
     expect(page.locator("[data-name=units] > .fault")).to_contain_text("is listed more than once")
     rows.last.get_by_label("Name").fill("M113")
+    expect(page.locator("#sheet .costs")).to_contain_text("Another battlegroup is called Brigade Nord")
+    page.get_by_label("Name", exact=True).first.fill("Kampgruppe Sør")
     tap(page, "Send")
     added = only(campaign, "battlegroup_added")["data"]["battlegroup"]
     assert (added["name"], [unit["name"] for unit in added["units"]]) == (
@@ -117,3 +123,16 @@ def test_starting_a_day_says_first_which_recovery_rolls_are_lost(browsers, live)
     only(campaign, "day_started")
     tap(page, "Status sheet")
     expect(page.locator("main")).to_contain_text("day 2")
+
+
+def test_a_form_starts_with_no_example_and_no_first_choice(browsers, live):
+    campaign = Campaign(live.http).start()
+    page = browsers.seat(campaign, "umpire")
+    tap(page, "More actions", "Reissue seat", "Send")
+    expect(page.locator("[data-name=seat] .fault")).to_have_text("Choose one.")
+    page.keyboard.press("Escape")
+    tap(page, "Report losses")
+    page.get_by_label("Battlegroup", exact=True).select_option(label="Brigade Nord")
+    page.get_by_label("Infantry", exact=True).fill("2")
+    tap(page, "Send")
+    assert only(campaign, "units_lost")["text"] == "Brigade Nord loses 2 infantry units."

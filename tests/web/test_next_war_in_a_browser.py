@@ -127,6 +127,7 @@ def test_the_desk_shows_a_naval_air_attacks_odds_after_the_flak(browsers, live):
 def test_a_second_tap_on_roll_fires_no_second_shot(browsers, war, size):
     pact = browsers.seat(war, "pact-staff", size)
     tap(pact, "Flak", "Guards Tank Division", "F-15")
+    pact.get_by_label("Range, in hexes").filter(visible=True).fill("0")
     throw(pact, 6)
     slow_down(pact)
     tap_twice(pact, roll_button(pact))

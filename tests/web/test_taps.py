@@ -87,7 +87,6 @@ def test_what_happened_on_the_table_lands_once_and_in_its_own_hour(offline, live
     page = offline(campaign)
     tap(page, "We fought this hour", "Command roll", "Close", "Unit lost", "NM135", "Cancel")
     tap(page, "End the player turn", "Leave the table", "To ")
-    expect(page.get_by_role("button", name="We fought this hour")).to_be_disabled()
     expect(page.locator("#outbox .waiting")).to_have_count(3)
     expect(page.get_by_role("timer")).not_to_have_text(page.get_by_role("timer").inner_text())
     campaign.bell()
@@ -218,3 +217,45 @@ def test_a_refusal_is_never_hidden_and_take_back_outlasts_the_tray(offline, live
     tap(page, "Take back my last action")
     expect(page.get_by_role("button", name="We fought this hour")).to_be_visible()
     assert not group(campaign)["fought_this_hour"]
+
+
+def test_off_the_network_a_later_tap_counts_and_a_quick_second_one_does_not(offline, live):
+    campaign = Campaign(live.http).start()
+    page = offline(campaign)
+    for _ in range(2):
+        page.get_by_role("button", name="We fought this hour").dblclick()
+        page.wait_for_timeout(1500)
+        campaign.bell()
+        page.wait_for_timeout(1500)
+    reconnect(page)
+    assert [event["hour"] for event in campaign.events("combat_reported")] == [1, 2]
+
+
+def test_a_refused_tap_is_mended_with_its_real_dice(browsers, live):
+    browsers.expected = ["ERR_INTERNET_DISCONNECTED"]
+    campaign = Campaign(live.http).start()
+    page = browsers.seat(campaign, NORD)
+    tap(page, "Command roll", "Real dice")
+    page.get_by_label("Or only the total").select_option("11")
+    page.context.set_offline(True)
+    tap(page, "Send")
+    order(campaign, "lose_co")
+    reconnect(page)
+    order(campaign, "replace_co")
+    tap(page, "Mend")
+    expect(page.get_by_label("Or only the total")).to_have_value("11")
+    tap(page, "Send")
+    assert eventually(lambda: campaign.events("command_rolled"))[0]["data"]["roll"] == 11
+
+
+def test_an_allocation_that_the_bell_overtakes_says_so_and_keeps_its_numbers(browsers, live):
+    campaign = Campaign(live.http).start()
+    page = browsers.seat(campaign, "nato-staff")
+    page.get_by_label("Bodø", exact=True).fill("15")
+    release = hold(page, "**/actions/batch")
+    tap(page, "Lay the cards face down")
+    campaign.bell()
+    release()
+    expect(page.locator("#allocation")).to_contain_text("Fighters for hour 2")
+    expect(page.locator("#outbox .refused")).to_contain_text("hour 1")
+    expect(page.get_by_label("Bodø", exact=True)).to_have_value("15")

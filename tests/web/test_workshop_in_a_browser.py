@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from rules.tables.exporting import as_csv
@@ -65,6 +67,10 @@ def test_a_campaign_asks_what_each_code_of_the_workshops_example_does(browsers, 
     tap(page, "That is what they do")
     expect(page.get_by_role("group", name="DE").locator(".fault")).to_have_text("This should be at least 0.")
     page.get_by_role("group", name="DE").get_by_label("Defender steps").fill("9")
+    tap(page, "That is what they do")
+    expect(page.locator("#sheet-body form")).not_to_have_class(re.compile("htmx-request"))
+    expect(page.get_by_text("Roll on this table")).to_have_count(0)  # EX is not yet explained.
+    page.get_by_role("group", name="EX").get_by_label("Attacker steps").fill("1")
     tap(page, "That is what they do", "Roll on this table")
     table = eventually(lambda: campaign.events("table_loaded"))[0]["data"]["table"]
     assert table["results"] == ["AE", "AR", "EX", "DR", "DE"]

@@ -9,9 +9,9 @@ from pydantic import Field
 from api.routes.history import LAST_SEQ, EventsQuery
 from api.routes.rulings import RulingQuery
 from campaigns import docket, entries
-from campaigns.models import Campaign
-from campaigns.timeline import AuditTrail, Filter
-from rules.clock import ClockStarted
+from campaigns.models import Seat
+from campaigns.timeline import AuditTrail, Filter, Timeline
+from rules.clock import BellRang
 from rules.codec import codec_for
 from rules.names import Names
 from rules.records import FaceDown, ShownEvent
@@ -21,7 +21,6 @@ EVENTS_A_PAGE = 50
 
 
 class AuditQuery(EventsQuery):
-    subject: Annotated[str, Field(max_length=200)] | None = None  # By its name.
     before: Annotated[int, Field(ge=1, le=LAST_SEQ)] | None = None
 
 
@@ -29,12 +28,12 @@ class AuditQuery(EventsQuery):
 def timeline(visit: Visit) -> HttpResponse:
     """All that says where the reader is stands in the address."""
     query, campaign, names = visit.query(AuditQuery), visit.seat.campaign, Names.in_state(visit.state)
-    only = query.model_copy(update={"subject": query.subject and (names.key_of(query.subject) or "?")})
+    only = query.model_copy(update={"mentions": query.mentions and names.spelt(query.mentions.strip())})
     last = query.seq_in(campaign)
     trail = AuditTrail(visit.seat, last, corrected=query.corrected, only=only)
     events = trail.latest(EVENTS_A_PAGE, query.before)
     later = query.before and trail.page(query.before - 1, EVENTS_A_PAGE).next
-    hours_end = None if last or query.hour is None else _end_of_hour(campaign, query.hour)
+    hours_end = None if last or query.hour is None else _end_of_hour(visit.seat, query.hour)
     seq = last or hours_end or campaign.seq
     return visit.render(
         visit.own_template("audit", "audit"),
@@ -49,7 +48,7 @@ def timeline(visit: Visit) -> HttpResponse:
         earlier=_place(events[-1]) if len(events) >= EVENTS_A_PAGE else None,
         later=later + 1 if later else None,
         moment=entries.time_of(campaign, seq),
-        subjects=Names(visit.state["game"], visit.state["side_names"]).all,
+        subjects=names.all,
         types=sorted({event.tag for event in codec_for(visit.ruleset).events}),
     )
 
@@ -71,8 +70,10 @@ def _place(event: ShownEvent | FaceDown) -> int:
     return carried.place if carried and carried.seq == event.seq else event.seq
 
 
-def _end_of_hour(campaign: Campaign, hour: int) -> int | None:
-    """The last entry before its bell, unless it is still being played."""
-    ends = campaign.ruleset.pages.period_ends if hour else (ClockStarted.tag,)
-    events = map(codec_for(campaign.ruleset).read_event, entries.where(campaign, 0, type__in=ends))
-    return next((event.seq - 1 for event in events if event.hour >= hour), None)
+def _end_of_hour(seat: Seat, hour: int) -> int | None:
+    """Just before its bell. An hour with no bell ends with its last event, such as one of the night after."""
+    if hour >= seat.campaign.hour:
+        return None
+    bells = Timeline(seat, only=Filter(hour=hour, type=BellRang.tag)).latest(1)
+    last = bells or Timeline(seat, only=Filter(hour=hour)).latest(1)
+    return last[0].seq - len(bells) if last else None

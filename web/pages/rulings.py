@@ -10,7 +10,7 @@ from campaigns import docket
 from campaigns.drafting import Drafting
 from campaigns.states import StoredLog
 from rules.codec import codec_for
-from rules.corrections.history import behind, find
+from rules.corrections.history import as_public, behind, find
 from rules.corrections.overturning import RULING, TAKE_BACK
 from rules.malformed import Malformed, parse
 from rules.names import Names
@@ -58,7 +58,15 @@ def ruling(visit: Visit) -> HttpResponse:
         context |= {
             "target": played.head,
             "ruled": played.now.how if played.now.basis else None,
-            "behind": [each for each in behind(log, played) if visit.seat.at_table.sees(each.audience)],
+            "behind": [
+                (head, visit.seat.at_table.sees(head.audience))
+                for each in behind(log, played)
+                if (
+                    head := each.head
+                    if visit.seat.at_table.sees(each.head.audience)
+                    else as_public(log, each)
+                )
+            ],
             "correctable": correctable,
             "overturnable": played.head.type in (RULING, TAKE_BACK),
             "rolled": any(event.labels for event in played.now.events),

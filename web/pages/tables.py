@@ -90,7 +90,7 @@ def in_force(visit: Visit, name: str) -> HttpResponse:
 def _meaning(request: HttpRequest, slot: Slot, code: str) -> dict[str, str]:
     """What the umpire has said that the code does. A new file's codes have not been asked about."""
     names = () if request.headers.get("HX-Trigger-Name") == "file" else slot.kinds_of_effect or ["as"]
-    return {name: request.POST[f"{name}:{code}"] for name in names if f"{name}:{code}" in request.POST}
+    return {name: said for name in names if (said := request.POST.get(f"{name}:{code}", "").strip())}
 
 
 def _explained(table: Table, slot: Slot, said: dict[str, dict[str, str]]) -> Table:
@@ -98,7 +98,7 @@ def _explained(table: Table, slot: Slot, said: dict[str, dict[str, str]]) -> Tab
         if not said:
             return table
         if slot.kinds_of_effect:
-            effects = {code: {kind: int(n or 0) for kind, n in each.items()} for code, each in said.items()}
+            effects = {code: {kind: int(n) for kind, n in each.items()} for code, each in said.items()}
             return with_effects(table, slot, effects)
         return translated(table, slot, {code: each["as"] for code, each in said.items()})
     except ValueError:

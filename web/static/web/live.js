@@ -70,6 +70,17 @@ function replace(part) {
 /** A form is the same one if it sends the same action about the same things. @param {HTMLElement} form */
 const identity = (form) => JSON.stringify({ ...form.dataset, touched: undefined });
 
+/** A form with `data-keeps` takes the numbers that were being typed for the last hour's.
+ * @param {HTMLElement[]} begun @param {HTMLElement} form */
+function keepTyping(begun, form) {
+  const old = begun.find((each) => each.dataset.keeps === form.dataset.keeps);
+  if (!old) return;
+  form.dataset.touched = "";
+  const typed = /** @type {HTMLInputElement[]} */ (all("input", old));
+  for (const [index, input] of all("input", form).entries())
+    Object.assign(input, { value: typed[index]?.value });
+}
+
 /** What the reader has opened, typed and focused in a part, to be put back into its successor.
  * @param {HTMLElement} part */
 function remember(part) {
@@ -84,6 +95,7 @@ function remember(part) {
     for (const form of all("form", successor)) {
       const kept = begun.get(identity(form));
       if (kept) form.replaceWith(kept);
+      else if (form.dataset.keeps) keepTyping([...begun.values()], form);
       begun.delete(identity(form));
     }
     for (const [id, open] of opened) document.getElementById(id)?.toggleAttribute("open", open);

@@ -8,8 +8,9 @@ import { one } from "./dom.js";
  * @typedef {object} Tap
  * @property {number} order
  * @property {string} label
- * @property {{id: string, type: string, data: object, dice?: number[], on_behalf_of?: string}} action
+ * @property {{id: string, type: string, data: object, dice?: number[], total?: number, on_behalf_of?: string}} action
  * @property {"waiting" | "accepted" | "refused"} status
+ * @property {number} [madeAt]
  * @property {boolean} [tried]
  * @property {boolean} [again] It was tapped again while it waited, which may or may not have been meant.
  * @property {string} [detail]
@@ -62,7 +63,7 @@ export async function send(label, type, data, more = {}) {
     accepts: [],
     ...more,
   };
-  store({ order: (taps().pop()?.order ?? 0) + 1, label, action, status: "waiting" });
+  store({ order: (taps().pop()?.order ?? 0) + 1, label, action, status: "waiting", madeAt: now() });
   await flush();
   return taps().find((tap) => tap.action.id === action.id);
 }
@@ -90,7 +91,9 @@ async function drain() {
     const response = await api("actions/batch", { method: "POST", body: JSON.stringify({ actions }) });
     if ([401, 429].includes(response.status) || response.status >= 500) return;
     const body = await response.json();
-    for (const [index, tap] of batch.entries()) settle(tap, response.ok ? body.receipts[index] : body);
+    const again = new Set(taps().flatMap((tap) => (tap.again ? [tap.action.id] : [])));
+    for (const [index, tap] of batch.entries())
+      settle({ ...tap, again: again.has(tap.action.id) }, response.ok ? body.receipts[index] : body);
   }
 }
 

@@ -18,7 +18,7 @@ function show() {
 
 /** Opens a refused tap as a form, with all that it held. @param {import("./outbox.js").Tap} tap */
 export async function mend(tap) {
-  const { type, data, on_behalf_of, dice = [] } = tap.action;
+  const { type, data, on_behalf_of, dice = [], total } = tap.action;
   await draw(body, `${base}form/${type}?${on_behalf_of ? `for=${on_behalf_of}` : ""}`, { data });
   show();
   const form = one("form", body);
@@ -26,6 +26,7 @@ export async function mend(tap) {
   forget(tap);
   form.dataset.for = on_behalf_of ?? "";
   for (const face of dice) one(`[data-face="${face}"]`, form)?.click();
+  if (total) one("[data-total]", form)?.append(new Option(`${total}`, `${total}`, false, true));
   if (tap.code !== "has_cost") showFaults(form, tap.faults ?? []); // The form shows the cost itself.
 }
 

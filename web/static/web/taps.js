@@ -1,4 +1,5 @@
 // Any button or form with `data-action` sends that action: once for each time that it was meant.
+import { link } from "./api.js";
 import { now } from "./clock.js";
 import { all, on, one } from "./dom.js";
 import { redraw } from "./drafts.js";
@@ -15,37 +16,41 @@ const REST_MILLISECONDS = 1000;
 /** @param {HTMLElement} source */
 const labelOf = (source) => (source.dataset.label ?? source.textContent ?? "").trim();
 
-/** Where the finger last came down, and where it did for the last tap that was sent.
+/** Where the finger last came down, and where it did for the last tap that was sent, until the reader moves on.
  * @type {({x: number, y: number} | null)[]} */
 let [finger, aimedAt] = [null, null];
-addEventListener(
-  "click",
-  ({ detail, x, y }) => {
-    finger = detail ? { x, y } : null;
-  },
-  true,
-);
+/** The label of what has come to be there, as when a counterattack's Roll takes the attack's place. */
+let underTheFinger = "";
+
+on("click", "*", (_, event) => {
+  const { detail, x, y } = /** @type {MouseEvent} */ (event);
+  finger = detail ? { x, y } : null;
+});
+for (const type of ["scroll", "input"]) {
+  addEventListener(type, () => {
+    aimedAt = null;
+  });
+}
+
+function lookUnderTheFinger() {
+  const there = aimedAt && document.elementFromPoint(aimedAt.x, aimedAt.y)?.closest("[data-action]");
+  if (there instanceof HTMLElement) underTheFinger = labelOf(there);
+}
 
 /** @param {HTMLElement} source */
 const buttonOf = (source) =>
   source instanceof HTMLFormElement ? all("button:not([type=button])", source).pop() : source;
 
-/** Whatever has come to be there, as when a counterattack's Roll takes the attack's place.
- * @param {HTMLElement} source */
-function underTheFinger(source) {
-  const box = aimedAt && buttonOf(source)?.getBoundingClientRect();
-  if (!aimedAt || !box) return false;
-  return box.left <= aimedAt.x && aimedAt.x <= box.right && box.top <= aimedAt.y && aimedAt.y <= box.bottom;
-}
-
 /** The tap that another one here would only repeat: it is unanswered, or its answer is not yet seen.
  * @param {import("./outbox.js").Tap[]} known @param {HTMLElement} source @param {object} data */
 const repeated = (known, source, data) =>
-  known.find(({ action, label, status, shownAt = Infinity }) => {
-    const alike = action.type === source.dataset.action;
-    if (status === "waiting") return alike && JSON.stringify(action.data) === JSON.stringify(data);
-    const resting = status === "accepted" && now() < shownAt + REST_MILLISECONDS;
-    return resting && ((alike && label === labelOf(source)) || underTheFinger(source));
+  known.find(({ action, label, status, madeAt = 0, shownAt = Infinity }) => {
+    const [alike, beneath] = [action.type === source.dataset.action, labelOf(source) === underTheFinger];
+    if (status === "accepted")
+      return now() < shownAt + REST_MILLISECONDS && (beneath || (alike && label === labelOf(source)));
+    // With no network nobody waits for an answer, and a later tap is for a later loss, or a later hour.
+    const awaited = status === "waiting" && (link.up || now() < madeAt + 2 * REST_MILLISECONDS);
+    return awaited && (beneath || (alike && JSON.stringify(action.data) === JSON.stringify(data)));
   });
 
 export function markRepeats() {
@@ -58,11 +63,23 @@ export function markRepeats() {
   }
 }
 
+/** The refusals that forms are showing. @type {Map<HTMLElement, import("./outbox.js").Tap>} */
+const toldIn = new Map();
+
+// If play takes such a form off the page, as the bell does an allocation, the tray tells the refusal instead.
+document.addEventListener("refreshed", () => {
+  for (const [form, tap] of toldIn) {
+    if (!form.isConnected && form.closest("[data-live]")) store(tap);
+    if (!form.isConnected) toldIn.delete(form);
+  }
+});
+
 /** The form stays as it is until the answer comes, and a refusal is shown in it.
  * @param {HTMLElement} form @param {string} label @param {string} type @param {object} data @param {object} more */
 export async function submit(form, label, type, data, more) {
   if (form.hasAttribute("aria-busy")) return undefined;
   clearFaults(form);
+  toldIn.delete(form);
   form.setAttribute("aria-busy", "true");
   form.dataset.touched = "";
   const tap = await send(label, type, data, more);
@@ -72,9 +89,11 @@ export async function submit(form, label, type, data, more) {
     clearDice(form);
     letGo(form);
     if (sheet.contains(form)) sheet.close();
+    lookUnderTheFinger();
     form.dispatchEvent(new CustomEvent("sent", { detail: tap, bubbles: true }));
   } else if (form.offsetParent) {
     forget(tap);
+    toldIn.set(form, tap);
     if (tap.code !== "has_cost") showFaults(form, tap.faults ?? []); // The trial shows the cost.
     all("[data-draft]", form).forEach(redraw);
     all(".trial", form).forEach(tryOut);
@@ -87,7 +106,7 @@ async function act(source, data) {
   const [type, label, form] = [source.dataset.action ?? "", labelOf(source), source.closest("form")];
   const earlier = repeated(taps(), source, data);
   if (earlier) return earlier.status === "waiting" && store({ ...earlier, again: true });
-  aimedAt = finger;
+  [aimedAt, underTheFinger] = [finger, ""];
   const more = {
     ...(form && entered(form)),
     ...("for" in source.dataset && { on_behalf_of: source.dataset.for || undefined }),
@@ -109,9 +128,9 @@ on("submit", "form[data-action]", (form) => {
 
 /** @param {number} seq */
 export function pageShows(seq) {
-  for (const tap of taps("accepted")) {
-    if (!tap.shownAt && (tap.seq ?? 0) <= seq) store({ ...tap, shownAt: now() });
-  }
+  const unseen = taps().filter((tap) => tap.status !== "refused" && !tap.shownAt);
+  if (unseen.length) lookUnderTheFinger(); // The stream can bring the change before the receipt comes.
+  for (const tap of unseen) if (tap.seq && tap.seq <= seq) store({ ...tap, shownAt: now() });
 }
 
 document.addEventListener("accepted", refresh);

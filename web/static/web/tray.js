@@ -35,7 +35,7 @@ function row({ label, status, detail, action, tried, again }, undoable) {
   /** @type {[string, string, unknown][]} */
   const buttons = [
     ["take-back", "Take back", undoable],
-    ["again", "Once more", status === "waiting" && again],
+    ["again", "Once more", again && status !== "refused" && !action.dice?.length && !action.total],
     ["cancel", "Cancel", status === "waiting" && !tried],
     ["mend", "Mend", status === "refused" && !FORMLESS.includes(action.type)],
     ["dismiss", "×", status !== "waiting"],

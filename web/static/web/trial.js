@@ -61,7 +61,7 @@ function paint(trial) {
   const [first, total] = [throws?.[0], box.value];
   const dice = first?.read === "total" && first.dice > 1 && !("facesOnly" in trial.dataset) ? first.dice : 0;
   const totals = dice && throws?.length === 1 ? Array.from({ length: 5 * dice + 1 }, (_, n) => dice + n) : [];
-  if (throws && box.options.length !== totals.length + 1)
+  if (throws && box.options.length !== totals.length + 1 && (totals.length || !total))
     box.replaceChildren(
       ...["", ...totals].map((each) => new Option(`${each}`, `${each}`, false, `${each}` === total)),
     );
