@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import ORGANISER, Time  # noqa: E402
-from tests.support.browser import PROGRAMS, Browsers, launch  # noqa: E402
+from tests.support.browser import PROGRAMS, Browsers, emptied, launch  # noqa: E402
 from tests.support.memory import Game  # noqa: E402
 from tests.support.processes import Deployment  # noqa: E402
 
@@ -25,6 +25,14 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
     parser.addoption("--browser", choices=list(PROGRAMS), default="chromium")
     parser.addoption("--kills", type=int, default=7, help="How many processes the fault tests kill in all.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    config.addinivalue_line("markers", "browser: it drives a real browser")
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -126,13 +134,16 @@ def every_refusal_is_in_the_schema():
 
 @pytest.fixture(scope="module")
 def browser(request):
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import Locator, expect, sync_playwright
 
     kind = request.config.getoption("--browser")
     if not (program := next(filter(None, map(shutil.which, PROGRAMS[kind])), None)):
         pytest.skip(f"pages are tested in {kind.title()}")
     expect.set_options(timeout=40_000)
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        if kind == "firefox":  # There, `fill` adds to a number that is in the box already.
+            fill = Locator.fill
+            patch.setattr(Locator, "fill", lambda box, text: fill(emptied(box), text))
         yield launch(playwright, kind, program)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from api import problems
 from rules.names import Names
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -22,7 +22,7 @@ def page(view: View) -> View:
     """Anything that the API would answer as a problem is shown to the reader."""
 
     @wraps(view)
-    def shown(request: HttpRequest, **path: Any) -> HttpResponse:
+    def shown(request: HttpRequest, **path: Any) -> HttpResponseBase:
         try:
             response = view(request, **path)
         except Exception as error:

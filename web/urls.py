@@ -7,6 +7,8 @@ of_a_seat = [
     path("everything", play.everything),
     path("seats", play.seats),
     path("audit", audit.timeline),
+    path("events.csv", audit.spreadsheet),
+    path("export", audit.export),
     path("disputes", audit.disputes),
     path("status", report.status),
     path("report", report.after_action),

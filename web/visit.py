@@ -1,12 +1,11 @@
 """One request for one of a seat's pages."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 from pydantic import BaseModel, ValidationError
@@ -97,9 +96,9 @@ class Visit:
         return render(self.request, template, context | more)
 
 
-def seat_page(view: Callable[..., HttpResponse]) -> View:
+def seat_page(view: View) -> View:
     @page
-    def shown(request: HttpRequest, campaign: UUID, seat: str, **path: str) -> HttpResponse:
+    def shown(request: HttpRequest, campaign: UUID, seat: str, **path: str) -> HttpResponseBase:
         sender = seating.by_token(request.COOKIES.get(cookie_name(campaign, seat), ""))
         if sender is None or (sender.campaign_id, sender.name) != (campaign, seat):
             raise ProblemError(

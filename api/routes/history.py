@@ -116,8 +116,7 @@ class SpreadsheetRoute(SeatEndpoint):
     @documented("list_events_as_csv", {(200, "text/csv"): OpenApiTypes.STR}, query=EventsQuery, token="seat")
     def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
         """The whole event list, for a spreadsheet."""
-        events = self.query(EventsQuery).timeline(self.seat).events()
-        return download(spreadsheet.lines(events), "text/csv; charset=utf-8", f"{self.seat.campaign_id}.csv")
+        return events_as_csv(self.seat, self.query(EventsQuery))
 
 
 class ExplainRoute(SeatEndpoint):
@@ -133,4 +132,13 @@ class ExportRoute(SeatEndpoint):
     @documented("export", {(200, JSON_LINES): OpenApiTypes.STR}, token="seat")
     def get(self, request: Request, campaign: str) -> StreamingHttpResponse:
         """The whole log as this seat may see it, closed by a signed checkpoint."""
-        return download(reading.export_lines(self.seat), JSON_LINES, f"{self.seat.campaign_id}.jsonl")
+        return exported(self.seat)
+
+
+def events_as_csv(seat: Seat, query: EventsQuery) -> StreamingHttpResponse:
+    lines = spreadsheet.lines(query.timeline(seat).events())
+    return download(lines, "text/csv; charset=utf-8", f"{seat.campaign_id}.csv")
+
+
+def exported(seat: Seat) -> StreamingHttpResponse:
+    return download(reading.export_lines(seat), JSON_LINES, f"{seat.campaign_id}.jsonl")

@@ -2,6 +2,13 @@
 
 HALL = "hall.test"  # Not localhost, so that pages get no more than a phone does over plain HTTP.
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
+_SLOW_LINK = """milliseconds => {
+  const send = fetch;
+  window.fetch = async (url, ...rest) => {
+    if (`${url}`.includes("actions")) await new Promise((done) => setTimeout(done, milliseconds));
+    return send(url, ...rest);
+  };
+}"""
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox",)}
 
 
@@ -89,6 +96,15 @@ def hold(page, pattern):
     return release
 
 
+def slow_down(page, milliseconds=1500):
+    page.evaluate(_SLOW_LINK, milliseconds)
+
+
 def press(button):
     """As a finger does, whether or not the button is ready for it."""
     button.click(force=True)
+
+
+def emptied(box):
+    box.evaluate("box => { if (box.type === 'number') box.value = '' }")
+    return box

@@ -3,19 +3,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP, tap, throw
+from tests.support.browser import LAPTOP, slow_down, tap, throw
 from tests.support.forms import fill, settle
 from tests.support.global_war import ALLIES, AXIS, fleet, french, german, nations
 from tests.support.looks import faults_of, ids_in
 from tests.support.remote import Campaign
 
-SLOW_LINK = """milliseconds => {
-  const send = fetch;
-  window.fetch = async (url, ...rest) => {
-    if (`${url}`.includes("actions")) await new Promise((done) => setTimeout(done, milliseconds));
-    return send(url, ...rest);
-  };
-}"""
 # How long the request takes, and how long after the first tap the second comes.
 twice = pytest.mark.parametrize(("delay", "gap"), [(1500, 700), (1500, 1900), (0, 0), (0, 400)])
 
@@ -30,7 +23,7 @@ def war_at(live, side, phase, **scenario):
 
 def tap_twice(page, label, delay, gap):
     """On one spot of the screen, whatever is there by then."""
-    page.evaluate(SLOW_LINK, delay)
+    slow_down(page, delay)
     button = page.get_by_role("button", name=label)
     button.click(trial=True)
     box = button.bounding_box()
@@ -255,7 +248,7 @@ def test_an_overrun_and_its_losses_are_picked_by_name(browsers, live):
     axis, allies = browsers.seat(war, AXIS), browsers.seat(war, ALLIES)
     tap(axis, "Declare an overrun")
     infantry = axis.locator("#sheet [data-row]").first
-    assert infantry.locator("option:checked").all_inner_texts() == ["Germany", "Infantry"]
+    expect(infantry.locator("select option:checked")).to_have_text(["Germany", "Infantry"])
     infantry.get_by_label("Less").click()
     tap(axis, "Send")
     expect(axis.get_by_text("Roll for Metz at +5")).to_be_visible()
@@ -280,7 +273,7 @@ def test_build_shows_prices_counters_and_production_left(browsers, live):
     expect(carriers.locator("td")).to_have_text(["8", "2", "Build"])
     assert_fit_to_be_seen(axis, war)
     carriers.get_by_text("Build").click()
-    expect(sheet.locator("option:checked")).to_have_text(
+    expect(sheet.locator("[data-draft] select option:checked")).to_have_text(
         ["Japan: 10 to spend", "Surface A: 8 each, 2 left", "Tokyo"]
     )
     sheet.get_by_label("Fleet").fill("Combined Fleet")

@@ -38,13 +38,14 @@ def counter(page, unit):
 def sent_by(page):
     """The types of the actions that the page sends from now on, accepted or not."""
     sent = []
-    page.on(
-        "request",
-        lambda request: (
-            request.url.endswith("/batch")
-            and sent.extend(each["type"] for each in request.post_data_json["actions"])
-        ),
-    )
+    page.expose_function("tell", sent.append)
+    page.evaluate("""() => {
+      const send = fetch;
+      window.fetch = (url, options) => {
+        if (`${url}`.endsWith("/batch")) for (const { type } of JSON.parse(options.body).actions) tell(type);
+        return send(url, options);
+      };
+    }""")
     return sent
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import LAPTOP, PHONE, tap, throw
+from tests.support.browser import LAPTOP, PHONE, slow_down, tap, throw
 from tests.support.forms import fill, settle
 from tests.support.looks import faults_of, ids_in, jargon
 from tests.support.remote import Campaign
@@ -46,13 +46,6 @@ def box(page, label):
 
 def roll_button(page):
     return page.get_by_role("button", name="Roll", exact=True)
-
-
-def slow_down(page):
-    link = page.context.new_cdp_session(page)
-    link.send("Network.enable")
-    speeds = {"downloadThroughput": -1, "uploadThroughput": -1}
-    link.send("Network.emulateNetworkConditions", {"offline": False, "latency": 1500, **speeds})
 
 
 def tap_twice(page, button):

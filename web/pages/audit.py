@@ -3,10 +3,10 @@
 from typing import Annotated
 from urllib.parse import urlencode
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from pydantic import Field
 
-from api.routes.history import LAST_SEQ, EventsQuery
+from api.routes.history import LAST_SEQ, EventsQuery, events_as_csv, exported
 from api.routes.rulings import RulingQuery
 from campaigns import docket, entries
 from campaigns.models import Seat
@@ -51,6 +51,16 @@ def timeline(visit: Visit) -> HttpResponse:
         subjects=names.all,
         types=sorted({event.tag for event in codec_for(visit.ruleset).events}),
     )
+
+
+@seat_page
+def spreadsheet(visit: Visit) -> StreamingHttpResponse:
+    return events_as_csv(visit.seat, visit.query(EventsQuery))
+
+
+@seat_page
+def export(visit: Visit) -> StreamingHttpResponse:
+    return exported(visit.seat)
 
 
 @seat_page

@@ -1,8 +1,8 @@
 // Ties a seat's page together.
-import { api, request } from "./api.js";
+import { request } from "./api.js";
 import { ring } from "./bell.js";
 import { tick } from "./clock.js";
-import { all, make, on, one } from "./dom.js";
+import { all, on, one } from "./dom.js";
 import { follow, showAge } from "./live.js";
 import { flush } from "./outbox.js";
 import { markRepeats, pageShows } from "./taps.js";
@@ -11,12 +11,6 @@ import { takeUpTrials } from "./trial.js";
 import "./ruling.js";
 
 on("click", "[data-print]", () => print());
-
-on("click", "[data-download]", async (button) => {
-  const response = await api(button.dataset.download, { signal: new AbortController().signal });
-  const download = response.headers.get("Content-Disposition")?.split('"')[1];
-  if (download) make("a", { href: URL.createObjectURL(await response.blob()), download }).click();
-});
 
 async function watchTicks() {
   const warning = one("#ticks-stopped");
@@ -34,8 +28,8 @@ function keepTime() {
 }
 
 function takeUpPage() {
+  takeUpTrials(); // First, since it moves the buttons.
   pageShows(JSON.parse(one("#moment")?.dataset.checkpoint ?? "").seq);
-  takeUpTrials();
   keepTime();
 }
 
