@@ -13,7 +13,7 @@ RAISED = re.compile(r'''(?:Refused\(\s*|ProblemError\(\s*\d+,\s*)"(\w+)"|look_up
 def error_codes() -> list[str]:
     owners = {ruleset.package.partition(".")[0] for ruleset in registry.installed().values()}
     codes = {f"clock_{status}" for status in ClockStatus if status is not ClockStatus.ENDED}
-    for package in {"api", "rules", *owners}:
+    for package in {"api", "campaigns", "rules", *owners}:
         for file in Path(sys.modules[package].__file__ or "").parent.rglob("*.py"):
             codes |= {
                 code or f"unknown_{noun}" for code, noun in RAISED.findall(file.read_text(encoding="utf-8"))

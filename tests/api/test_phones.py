@@ -196,3 +196,39 @@ def test_half_an_emoji_holds_up_only_its_own_action(campaign):
 def test_a_pasted_code_may_have_any_spacing(campaign):
     code = "\t".join(campaign.seats[NORD]["join_code"].lower()) + "\r\n"
     assert campaign.http.post("join", json={"code": code}).json()["seat"] == NORD
+
+
+@pytest.mark.parametrize(("between", "outcome"), [((50, 55), 1), ((65, 70), 2), ((55, 65), "unclear_hour")])
+def test_a_tap_is_placed_by_the_bell_as_it_rang_and_asked_about_only_if_that_is_unclear(
+    http, wall_clock, between, outcome
+):
+    campaign = Campaign(http).start()
+    wall_clock.wait(60)
+    campaign.bell()
+    wall_clock.wait(60)
+    tap = queued("report_combat", battlegroup=NORD) | {
+        "hour": 1,
+        "tapped_between": [*map(wall_clock.after, between)],
+    }
+    (receipt,) = batch(campaign, NORD, [tap]).json()["receipts"]
+    assert (receipt["code"] or receipt["events"][0]["hour"]) == outcome
+
+
+def test_a_total_is_logged_as_a_total_and_taken_only_where_the_rule_adds_the_dice(campaign):
+    taps = [
+        queued("roll_command", battlegroup=NORD) | {"total": 13},
+        queued("shell_base", battlegroup=NORD, attacks=2) | {"total": 7},
+        queued("lose_base", battlegroup=NORD) | {"total": 7},
+        queued("roll_command", battlegroup=NORD) | {"total": 12},
+    ]
+    *refused, accepted = batch(campaign.start(), NORD, taps).json()["receipts"]
+    assert [(each["code"], each["faults"][0]["field"]) for each in refused] == [("wrong_dice", "total")] * 3
+    (event,) = accepted["events"]
+    assert (event["data"]["result"], event["dice"][0]["total_only"]) == ("blunder", True)
+
+
+def test_only_a_client_that_says_which_costs_it_has_shown_is_refused_for_one(campaign):
+    order(campaign.start(), "report_losses", vehicles=2)
+    campaign.act("umpire", "end_day")
+    taps = [queued("start_day") | {"accepts": []}, queued("start_day")]
+    assert [each["code"] for each in batch(campaign, "umpire", taps).json()["receipts"]] == ["has_cost", None]

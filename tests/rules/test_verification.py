@@ -140,7 +140,7 @@ def test_a_log_rewritten_with_the_servers_key_fails_against_a_saved_checkpoint(p
     assert verify(lines) == verify(exported(played.log), saved)
     with pytest.raises(Unsound, match=f"^Entry {last.seq}: .*rewritten"):
         verify(lines, saved)
-    with pytest.raises(Unsound, match=r"^Entry 6: it is missing"):
+    with pytest.raises(Unsound, match=r"^Entry 6: it is missing.*save it again"):
         verify(exported(played.log[:5]), saved)
     with pytest.raises(Unsound, match="not signed"):
         verify(exported(played.log, key=bytes(32)))

@@ -69,3 +69,12 @@ def test_the_hall_screen_shows_no_secret_even_when_the_umpire_opens_it(campaign)
         True,
         False,
     ]
+
+
+def test_the_audit_turns_up_only_the_allocation_that_was_revealed(campaign):
+    allocate(campaign.start(), "pact", bodo=7)
+    allocate(campaign, "pact", bodo=2)
+    assert "Bodø 2" not in campaign.page(NORD, "audit").text
+    allocate(campaign, "nato", bodo=1)
+    text = campaign.page(NORD, "audit").text
+    assert ("Bodø 2" in text, "Bodø 7" in text) == (True, False)
