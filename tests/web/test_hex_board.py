@@ -38,7 +38,7 @@ def counter(page, unit):
 def sent_by(page):
     """The types of the actions that the page sends from now on, accepted or not."""
     sent = []
-    page.expose_function("tell", sent.append)
+    page.expose_function("tell", lambda type: sent.append(type))
     page.evaluate("""() => {
       const send = fetch;
       window.fetch = (url, options) => {
