@@ -80,7 +80,7 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
         each.bounding_box() for each in page.locator("button, summary, a, input").filter(visible=True).all()
     ]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.locator("html").evaluate("whole => whole.scrollWidth - whole.clientWidth") == 0
 
 
 def test_a_live_update_loses_nothing_that_is_being_typed(browsers, live):
