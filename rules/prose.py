@@ -3,23 +3,8 @@
 from collections.abc import Iterable
 from textwrap import shorten
 
-CAPITALS = {
-    "asw",
-    "co",
-    "cv",
-    "drm",
-    "eccm",
-    "ecm",
-    "ew",
-    "hq",
-    "id",
-    "lori",
-    "nato",
-    "uk",
-    "us",
-    "usa",
-    "ussr",
-}
+_ACRONYMS = "ASW CO CV DRM DRMs ECCM ECM EW HQ ID LORI LORIs NATO UK US USA USSR"
+_SPELT = {word.lower(): word for word in _ACRONYMS.split()}
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -53,7 +38,7 @@ def sentence(text: str) -> str:
 
 def words(name: object) -> str:
     """`deliver LORI`, from `deliver_lori`."""
-    return " ".join(word.upper() if word in CAPITALS else word for word in str(name).split("_"))
+    return " ".join(_SPELT.get(word, word) for word in str(name).split("_"))
 
 
 def capitalised(text: str) -> str:
