@@ -3,6 +3,7 @@
 import json
 
 from rules.prose import titled
+from tests.support.browser import tap
 
 
 def settle(page):
@@ -15,6 +16,16 @@ def fill(fields, data):
     for name in fields.locator("> .field:not(.hidden)").evaluate_all("all => all.map(f => f.dataset.name)"):
         field = fields.locator(f"> .field[data-name='{name}']")
         _set(field, data if name == "one_of" else data.get(name))
+
+
+def fill_adjustment(page, title, data):
+    """In the open sheet of a ruling."""
+    tap(page, "Adjust from now")
+    page.get_by_label("What to set").select_option(label=title)
+    fields = page.locator("[data-mode=adjust] [data-draft]")
+    fields.wait_for()
+    settle(page)
+    fill(fields, data)
 
 
 def _set(field, value):

@@ -75,6 +75,11 @@ def jargon(root, ids):
     ]
 
 
+def overflow(page):
+    """How many pixels it scrolls sideways. A scrollbar may take up some of the window's width."""
+    return page.locator("html").evaluate("whole => whole.scrollWidth - whole.clientWidth")
+
+
 def faults_of(page, ids=(), axe=True):
     """Of the open sheet, or else of the page: on a laptop and on a phone."""
     root = page.locator("dialog[open]") if page.locator("dialog[open]").count() else page.locator("body")

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, slow_down, tap, throw
-from tests.support.forms import fill, settle
+from tests.support.forms import fill_adjustment
 from tests.support.global_war import ALLIES, AXIS, fleet, french, german, nations
-from tests.support.looks import faults_of, ids_in
+from tests.support.looks import faults_of, ids_in, overflow
 from tests.support.remote import Campaign
 
 # How long the request takes, and how long after the first tap the second comes.
@@ -97,7 +97,7 @@ def test_two_phones_allocate_and_fight_a_battle_while_the_hall_watches(browsers,
     lost = war.view()["nations"]["france"]["lost"]
     expect(hall.locator("#ledger-france td").last).to_have_text(str(lost))
     expect(hall.locator("#ledger-france")).to_contain_text("<script>alert(1)</script>")
-    assert axis.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert overflow(axis) == 0
 
 
 def test_on_an_open_map_players_name_the_hexes_of_an_attack_and_a_retreat(browsers, live):
@@ -315,12 +315,7 @@ def test_an_umpire_adjusts_by_name(browsers, live, title, data, logged):
     umpire = browsers.open("/")
     browsers.sit(umpire, war, "umpire", "disputes")
     umpire.locator("[hx-get*='/ruling?']").first.click()
-    tap(umpire, "Adjust from now")
-    umpire.get_by_label("What to set").select_option(label=title)
-    fields = umpire.locator("[data-mode=adjust] [data-draft]")
-    fields.wait_for()
-    settle(umpire)
-    fill(fields, data)
+    fill_adjustment(umpire, title, data)
     assert_fit_to_be_seen(umpire, war)
     umpire.get_by_label("The reason").fill("As on the map")
     tap(umpire, "Preview")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support import CHECKOUT, ORGANISER, eventually, new_campaign
 from tests.support.arctic import NORD, allocate, contest, group, order, small_decks
 from tests.support.browser import LAPTOP, Browsers, tap, throw
+from tests.support.looks import overflow
 from tests.support.remote import Campaign
 
 ROSTER = CHECKOUT / "tests" / "samples" / "roster-norwegian-excel.csv"
@@ -80,7 +81,7 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
         each.bounding_box() for each in page.locator("button, summary, a, input").filter(visible=True).all()
     ]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
-    assert page.locator("html").evaluate("whole => whole.scrollWidth - whole.clientWidth") == 0
+    assert overflow(page) == 0
 
 
 def test_a_live_update_loses_nothing_that_is_being_typed(browsers, live):

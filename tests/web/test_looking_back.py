@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support import eventually
 from tests.support.arctic import NORD, RIFLES, allocate, contest, end_player_turn, fight, group, order
 from tests.support.browser import LAPTOP, tap
+from tests.support.forms import fill_adjustment
 from tests.support.looks import faults_of, ids_in
 from tests.support.remote import Campaign
 
@@ -226,3 +227,25 @@ def test_the_report_leaves_out_an_hour_whose_air_war_is_not_yet_revealed(browser
     page = browsers.seat(campaign, "umpire")
     tap(page, "Report")
     expect(page.locator(".chart", has_text="Air control").locator("circle")).to_have_count(2)
+
+
+@pytest.mark.parametrize(
+    ("title", "data", "told"),
+    [
+        ("Set squadrons", {"side": "nato", "squadrons": 14}, "NATO loses 1 squadron"),
+        ("Set LORIs", {"battlegroup": NORD, "loris": 1}, "Brigade Nord loses 2 LORIs"),
+        ("Set losses", {"battlegroup": NORD, "kind": "vehicles", "lost": 2}, "2 vehicles"),
+        ("Set CV", {"battlegroup": NORD, "cv": 5}, "Brigade Nord has CV 5"),
+        ("Set table", {"battlegroup": NORD, "table": "bodo-e6"}, "Bodø"),
+    ],
+)
+def test_each_adjustment_of_arctic_strike_is_made_by_name(browsers, campaign, title, data, told):
+    page = browsers.open("/")
+    browsers.sit(page, campaign, "umpire", "disputes")
+    page.locator("[hx-get*='/ruling?']").first.click()
+    fill_adjustment(page, title, data)
+    assert faults_of(page, ids_in(campaign.state())) == []
+    page.get_by_label("The reason").fill("As on the table")
+    tap(page, "Preview", "Issue the ruling")
+    expect(page.locator("#sheet")).to_be_hidden()
+    assert any(told in event["text"] for event in campaign.events() if "By ruling" in event["text"])

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import LAPTOP, PHONE, slow_down, tap, throw
-from tests.support.forms import fill, settle
-from tests.support.looks import faults_of, ids_in, jargon
+from tests.support.forms import fill, fill_adjustment, settle
+from tests.support.looks import faults_of, ids_in, jargon, overflow
 from tests.support.remote import Campaign
 
 PACTS_PHASE = {"turn": 1, "phase": "pact"}
@@ -113,7 +113,7 @@ def test_the_desk_shows_a_naval_air_attacks_odds_after_the_flak(browsers, live):
     expect(fate).to_contain_text("German Destroyers our stand-in table")
     expect(fate.locator("small")).to_have_text(["53/72", "95/432", "19/432"])
     expect(losses.locator(".chance", has_text="Tu-16")).to_contain_text("50%")
-    assert pact.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert overflow(pact) == 0
 
 
 @pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
@@ -297,11 +297,7 @@ def test_each_adjustment_is_made_by_name(browsers, war, title, data, told):
     umpire = browsers.seat(war, "umpire", LAPTOP)
     browsers.sit(umpire, war, "umpire", "audit")
     umpire.get_by_role("button", name="Rule", exact=True).first.click()
-    tap(umpire, "Adjust from now")
-    umpire.get_by_label("What to set").select_option(label=title)
-    fields = umpire.locator("[data-mode=adjust] [data-draft]")
-    fields.wait_for()
-    fill(fields, data)
+    fill_adjustment(umpire, title, data)
     umpire.get_by_label("The reason").fill("It was miscounted")
     tap(umpire, "Preview")
     issue = umpire.locator("#preview").get_by_role("button", name="Issue")
