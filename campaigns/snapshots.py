@@ -3,11 +3,11 @@
 Both hold JSON text. Every caller parses a state of its own, so none can see another's changes.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -17,8 +17,6 @@ from cachetools import LRUCache
 from django.db import OperationalError, connection
 from pydantic import ValidationError
 
-import rules.corrections
-import rules.tables
 from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Snapshot
@@ -96,8 +94,8 @@ def forget() -> None:
 @cache
 def fingerprint(ruleset: Ruleset[Any]) -> str:
     """Changes with the code that shapes a state, so that an upgrade never trusts an old snapshot."""
-    modules = (rules, rules.corrections, rules.tables, sys.modules[ruleset.state_type.__module__])
-    sources = sorted(path for module in modules for path in Path(module.__file__ or "").parent.glob("*.py"))
+    folders = (Path(str(files(package))) for package in ("rules", ruleset.package))
+    sources = sorted({path for folder in folders for path in folder.rglob("*.py")})
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

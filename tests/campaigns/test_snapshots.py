@@ -66,3 +66,14 @@ def test_changing_a_state_does_not_reach_other_readers(campaign):
     row = stored(campaign)
     states.state_at(row, row.seq).game.sides["nato"].squadrons = 0
     assert states.state_at(row, row.seq).game.sides["nato"].squadrons == 15
+
+
+@pytest.mark.parametrize("changed", ["rules/engine/log/deep.py", "rules.arctic_strike/air/deep.py"])
+def test_the_fingerprint_covers_sub_folders(campaign, tmp_path, monkeypatch, changed):
+    monkeypatch.setattr(snapshots, "files", lambda package: tmp_path / package)
+    (source := tmp_path / changed).parent.mkdir(parents=True)
+    found = set()
+    for text in ("LORIS = 3", "LORIS = 4"):
+        source.write_text(text)
+        found.add(snapshots.fingerprint.__wrapped__(stored(campaign).ruleset))
+    assert len(found) == 2
