@@ -12,11 +12,11 @@ from api.error_codes import error_codes
 from api.openapi import MODELS
 from api.routes.questions import Answer, QuestionRequest
 from rules import registry
-from rules.codec import codec_for, envelope, exactly
-from rules.founding import NewCampaign
-from rules.records import ShownEvent
+from rules.engine.desk.founding import NewCampaign
+from rules.engine.log.codec import codec_for, envelope, exactly
+from rules.engine.log.records import ShownEvent
+from rules.engine.play.submissions import ActionRequest
 from rules.ruleset import Action, GameView, Question, Ruleset
-from rules.submissions import ActionRequest
 
 REFERENCE = "#/components/schemas/{model}"
 

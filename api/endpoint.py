@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 from api import throttles
 from api.problems import ProblemError, not_found, too_large
 from api.uploads import OVER_LIMIT
-from campaigns import seating, snapshots
+from campaigns import credentials, snapshots
 from campaigns.models import Seat
 from rules.malformed import Malformed, parse
 from rules.seats import Role
@@ -96,7 +96,7 @@ class OrganiserEndpoint(Endpoint):
 
 def require_organiser(header: str) -> None:
     if not is_organisers(token := bearer(header)):
-        if seating.by_token(token):
+        if credentials.by_token(token):
             raise ProblemError(403, "forbidden", "This takes the organiser's token, not a seat's.")
         raise ProblemError(401, "unauthenticated", "This takes the organiser's token.")
 
@@ -135,7 +135,7 @@ def bearer(header: str) -> str:
 
 
 def seat_in(campaign: str, token: str) -> Seat:
-    seat = seating.by_token(token)
+    seat = credentials.by_token(token)
     if seat is None:
         raise ProblemError(401, "unauthenticated", "This token belongs to no seat.")
     if str(seat.campaign_id) != campaign.lower():

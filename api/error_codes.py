@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from rules import registry
-from rules.campaign import ClockStatus
+from rules.engine.campaign import ClockStatus
 
 RAISED = re.compile(r'''(?:Refused\(\s*|ProblemError\(\s*\d+,\s*)"(\w+)"|look_up\(\s*"(\w+)"''')
 

@@ -11,7 +11,7 @@ from rest_framework import exceptions
 
 from campaigns import disk
 from campaigns.receipts import IdReused
-from rules.chain import BrokenChain
+from rules.engine.log.chain import BrokenChain
 from rules.malformed import Fault, Malformed
 from rules.refusals import ErrorCode, Refused
 from rules.values import Frozen

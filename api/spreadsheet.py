@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from rules.records import FaceDown, ShownEvent
+from rules.engine.log.records import FaceDown, ShownEvent
 
 COLUMNS = (
     "seq",

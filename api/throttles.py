@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from django.conf import settings
 
 from api.problems import ProblemError, not_found
-from campaigns import seating
+from campaigns import credentials
 from campaigns.models import Seat
 
 
@@ -44,7 +44,7 @@ GUESSES = Throttle("wrong codes", burst=2000, per_second=20)
 
 def join(code: str, address: str) -> tuple[Seat, str]:
     GUESSES.take(address)
-    if joined := seating.join(code):
+    if joined := credentials.join(code):
         GUESSES.take(address, -1)
         return joined
     MISTYPES.take(address)

@@ -12,9 +12,9 @@ from pydantic_core import to_json
 from campaigns import log, snapshots, states
 from campaigns.models import Campaign
 from rules import registry
-from rules.codec import codec_for
-from rules.founding import NewCampaign
-from rules.submissions import Submission
+from rules.engine.desk.founding import NewCampaign
+from rules.engine.log.codec import codec_for
+from rules.engine.play.submissions import Submission
 
 RULESET = registry.installed()["arctic-strike"]
 Move = tuple[str, str, dict[str, Any]]

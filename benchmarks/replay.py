@@ -15,10 +15,10 @@ from pydantic_core import from_json
 from benchmarks.rig import Row, best_of, compared
 from campaigns import entries
 from campaigns.models import Campaign
-from rules.campaign import CampaignState
-from rules.chain import digest_of, link
-from rules.codec import codec_for
-from rules.replay import replay
+from rules.engine.campaign import CampaignState
+from rules.engine.log.chain import digest_of, link
+from rules.engine.log.codec import codec_for
+from rules.engine.log.replay import replay
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def rates(campaign: Campaign) -> Iterator[Row]:
     theirs, kinds = _copied(campaign), {event.tag: event for event in codec_for(campaign.ruleset).events}
 
     def fold(state: Any, recorded_events: Any) -> Any:
-        """As `rules.replay`, but with no hashes to check."""
+        """As `rules.engine.log.replay`, but with no hashes to check."""
         for recorded in recorded_events:
             body = recorded.body
             event: Any = kinds[body["type"]].model_validate(body["data"])

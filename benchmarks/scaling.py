@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks import long_game, rig
 from benchmarks.rig import Row, compared, serving
-from campaigns import seating
+from campaigns import credentials
 from campaigns.models import Campaign
 
 NORD = {"battlegroup": "brigade-nord"}
@@ -17,7 +17,7 @@ TARGET = "at most 1.5"
 
 
 def seated(server: rig.Server, campaign: Campaign) -> rig.Campaign:
-    tokens = {seat.name: seating.new_token(seat) for seat in campaign.seats.all()}
+    tokens = {seat.name: credentials.new_token(seat) for seat in campaign.seats.all()}
     return rig.Campaign(server.http, f"/api/v1/campaigns/{campaign.id}", tokens)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from campaigns import entries
 from campaigns.models import Campaign
-from rules.corrections.replacements import HistoryCorrected, Overlay, overlay_of
+from rules.engine.corrections.replacements import HistoryCorrected, Overlay, overlay_of
 
 
 class Span(NamedTuple):

@@ -9,17 +9,17 @@ from pydantic import Field, JsonValue
 from campaigns import entries
 from campaigns.models import Seat
 from campaigns.states import StoredLog, state_at
-from rules.campaign import Moment
-from rules.codec import codec_for
-from rules.corrections.disputes import DisputeRaised, DisputeSettled, DisputeWithdrawn
-from rules.corrections.overturning import overturned
-from rules.corrections.preview import Preview
-from rules.corrections.rulings import IssueRuling, RulingIssued
-from rules.decisions import require_play_goes_on
-from rules.records import ShownEvent
+from rules.engine.campaign import Moment
+from rules.engine.corrections.disputes import DisputeRaised, DisputeSettled, DisputeWithdrawn
+from rules.engine.corrections.overturning import overturned
+from rules.engine.corrections.preview import Preview
+from rules.engine.corrections.rulings import IssueRuling, RulingIssued
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import ShownEvent
+from rules.engine.play.decisions import require_play_goes_on
+from rules.engine.play.views import eyes_of
 from rules.sheets import slug
 from rules.values import Frozen
-from rules.views import eyes_of
 
 Status = Literal["open", "withdrawn", "settled"]
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from campaigns.models import Seat
 from campaigns.states import StoredLog, state_at
-from rules.bots import Json
-from rules.campaign import CampaignState
-from rules.codec import codec_for
-from rules.corrections.history import find, unknown
-from rules.decisions import may_enter_dice
+from rules.engine.campaign import CampaignState
+from rules.engine.corrections.history import find, unknown
+from rules.engine.log.codec import codec_for
+from rules.engine.play.decisions import may_enter_dice
+from rules.engine.play.offers import offer_of
+from rules.engine.play.trials import Trial, try_out
+from rules.engine.play.views import view_state
 from rules.malformed import Malformed
-from rules.offers import offer_of
 from rules.refusals import Refused
 from rules.ruleset import Action
-from rules.trials import Trial, try_out
-from rules.views import view_state
+from rules.values import Json
 
 
 @dataclass

@@ -6,10 +6,10 @@ from datetime import datetime
 from django.db.models import Q
 
 from campaigns.models import Campaign
-from rules.chain import Entry
-from rules.codec import codec_for
-from rules.lifecycle import CampaignCreated
-from rules.replay import Row
+from rules.engine.desk.founding import CampaignCreated
+from rules.engine.log.chain import Entry
+from rules.engine.log.codec import codec_for
+from rules.engine.log.replay import Row
 
 BATCH = 2000
 

@@ -12,25 +12,25 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
-from campaigns import models, news, placing, seating, snapshots, statements
+from campaigns import announcements, credentials, models, placing, snapshots, statements
 from campaigns.models import Campaign
 from campaigns.receipts import IdReused, Receipt, turned_away
 from campaigns.states import StoredLog, state_at
 from rules import registry
-from rules.campaign import CampaignState
-from rules.clock import was_set_back
-from rules.codec import codec_for
-from rules.corrections.replacements import HistoryCorrected
-from rules.founding import NewCampaign, first_event
+from rules.engine.campaign import CampaignState
+from rules.engine.corrections.replacements import HistoryCorrected
+from rules.engine.desk.clock import was_set_back
+from rules.engine.desk.founding import NewCampaign, first_event
+from rules.engine.desk.seat_changes import SeatReissued
+from rules.engine.log.codec import codec_for
+from rules.engine.play.objections import for_people
+from rules.engine.play.referee import Referee
+from rules.engine.play.submissions import ActionRequest, read_submission
+from rules.engine.play.views import names_for
 from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed, parse, refuse_repeats
-from rules.objections import for_people
 from rules.prose import listed
-from rules.referee import Referee
 from rules.refusals import Refused
-from rules.seating import SeatReissued
-from rules.submissions import ActionRequest, read_submission
-from rules.views import names_for
 
 ACTIONS_A_COMMIT = 25  # A long batch lets bells and other seats in between its parts.
 
@@ -55,7 +55,7 @@ def create(request: NewCampaign) -> Campaign:
     referee = _referee(campaign, created.opening_state(ruleset, campaign.created_at))
     referee.create(created)
     _append(campaign, referee)
-    seating.lay(campaign, created.seats)
+    credentials.lay(campaign, created.seats)
     return campaign
 
 
@@ -100,7 +100,7 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> st
             if isinstance(
                 record.data, SeatReissued
             ):  # Umpires who reissue their own seat must not be locked out.
-                seating.reissue(campaign.seats.get(name=record.data.seat), sparing=seat.token_digest)
+                credentials.reissue(campaign.seats.get(name=record.data.seat), sparing=seat.token_digest)
         read = codec_for(campaign.ruleset).read_event
         events = [read(entry) for entry, _ in referee.written if sender.sees(entry.audience)]
         answer = {"status": "accepted", "events": events}
@@ -160,7 +160,7 @@ def _append(campaign: Campaign, referee: Referee) -> None:
     ]
     statements.insert(models.Entry, rows)
     if corrected_at or any(isinstance(each, SeatAdded) for each in events):
-        seating.lay(campaign, state.seats.values())
+        credentials.lay(campaign, state.seats.values())
     statements.update(
         campaign,
         seq=state.seq,
@@ -171,7 +171,7 @@ def _append(campaign: Campaign, referee: Referee) -> None:
         ended=state.ended,
         corrected_at=corrected_at or campaign.corrected_at,
     )
-    transaction.on_commit(partial(news.announce, campaign.id, state.seq))
+    transaction.on_commit(partial(announcements.announce, campaign.id, state.seq))
     # Safe before the commit: a state whose hash never reaches the log is never used.
     snapshots.remember(campaign, state)
     if corrected_at or state.seq // snapshots.EVERY > before // snapshots.EVERY:

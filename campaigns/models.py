@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 
 from rules import registry, seats
-from rules.chain import Checkpoint, sign
+from rules.engine.log.chain import Checkpoint, sign
 from rules.ruleset import Ruleset
 
 

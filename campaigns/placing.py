@@ -10,10 +10,10 @@ from pydantic import JsonValue, ValidationError
 
 from campaigns import entries
 from campaigns.models import Campaign
-from rules.clock import BellRang, ClockStarted
-from rules.codec import codec_for
+from rules.engine.desk.clock import BellRang, ClockStarted
+from rules.engine.log.codec import codec_for
+from rules.engine.play.submissions import ActionRequest
 from rules.refusals import Refused
-from rules.submissions import ActionRequest
 
 
 def placed(campaign: Campaign, request: ActionRequest) -> ActionRequest:

@@ -13,12 +13,11 @@ from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
 from campaigns.states import StoredLog, state_at
-from rules import export
-from rules.bots import Json
-from rules.chain import Checkpoint
-from rules.explanations import Explanation, Inquiry
-from rules.values import Frozen
-from rules.views import SeatView, answer_to, eyes_of, view_state
+from rules.engine.log import export
+from rules.engine.log.chain import Checkpoint
+from rules.engine.play.explanations import Explanation, Inquiry
+from rules.engine.play.views import SeatView, answer_to, eyes_of, view_state
+from rules.values import Frozen, Json
 
 LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
 

@@ -7,15 +7,15 @@ from pydantic import Field, JsonValue, SerializeAsAny
 from pydantic_core import from_json
 
 from campaigns import models
-from rules.chain import Checkpoint
+from rules.engine.log.chain import Checkpoint
+from rules.engine.log.records import ShownEvent
+from rules.engine.play.objections import for_people
+from rules.engine.play.views import eyes_of
 from rules.malformed import Fault, Malformed
 from rules.names import Names
-from rules.objections import for_people
-from rules.records import ShownEvent
 from rules.refusals import ErrorCode
 from rules.seats import Role
 from rules.values import Frozen
-from rules.views import eyes_of
 
 
 class Receipt(Frozen):

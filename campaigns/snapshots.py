@@ -20,8 +20,8 @@ from pydantic import ValidationError
 from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Snapshot
-from rules.campaign import CampaignState
-from rules.codec import codec_for
+from rules.engine.campaign import CampaignState
+from rules.engine.log.codec import codec_for
 from rules.ruleset import Ruleset
 
 EVERY = 100  # Entries between stored snapshots.

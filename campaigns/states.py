@@ -7,9 +7,9 @@ from typing import Any
 from campaigns import entries, snapshots
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign
-from rules.campaign import CampaignState
-from rules.chain import BrokenChain, Entry
-from rules.replay import replay
+from rules.engine.campaign import CampaignState
+from rules.engine.log.chain import BrokenChain, Entry
+from rules.engine.log.replay import replay
 from rules.ruleset import Ruleset
 
 
@@ -39,7 +39,7 @@ def state_at(campaign: Campaign, seq: int, known_at: int | None = None) -> Campa
 
 @dataclass(frozen=True, slots=True)
 class StoredLog:
-    """A `rules.campaign.Log` that ends where the campaign's row said when it was read."""
+    """A `rules.engine.campaign.Log` that ends where the campaign's row said when it was read."""
 
     campaign: Campaign
 

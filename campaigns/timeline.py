@@ -10,13 +10,13 @@ from pydantic_core import to_json
 from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
-from rules.chain import Entry
-from rules.codec import codec_for
-from rules.corrections.replacements import HistoryCorrected, Overlay
-from rules.records import FaceDown, Shown, ShownEvent, is_about
+from rules.engine.corrections.replacements import HistoryCorrected, Overlay
+from rules.engine.log.chain import Entry
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import FaceDown, Shown, ShownEvent, is_about
+from rules.engine.play.views import eyes_of, view_entry
 from rules.seats import EVERYONE
 from rules.values import LINE_PATTERN, ActionId, Frozen, Id, RuleId, Tag
-from rules.views import eyes_of, view_entry
 
 
 class EventPage(Frozen):

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from campaigns.models import Campaign, Sweep
-from rules.clock import SET_BACK
+from rules.engine.desk.clock import SET_BACK
 
 
 def sweep() -> list[tuple[UUID, int]]:

@@ -13,8 +13,8 @@ from campaigns import entries, triggers
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Entry, Receipt, Seat, Snapshot, Token
 from rules import registry
-from rules.chain import BrokenChain, public_key_of
-from rules.replay import replay
+from rules.engine.log.chain import BrokenChain, public_key_of
+from rules.engine.log.replay import replay
 
 KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt)  # Each after those that it refers to.
 

@@ -1,1 +1,1 @@
-"""The game itself, as pure Python: no database, no clock and no I/O at play time."""
+"""Pure Python. Directly in here are the kit that a ruleset is written with, and the games."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rules.bots import Json
+from rules.values import Json
 
 
 class Draft(NamedTuple):

@@ -1,10 +1,10 @@
 """What a ruleset's bots play against: the public API, seen from every seat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any, Protocol
+from typing import Protocol
 
-Json = Mapping[str, Any]
+from rules.values import Json as Json  # It was released from here.
 
 
 class Hall(Protocol):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rules.bots import Json
 from rules.names import Names
 from rules.prose import listed, sentence
+from rules.values import Json
 
 
 class Difference(NamedTuple):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rules.bots import Json
 from rules.prose import capitalised, titled, words
 from rules.sheets import slug
+from rules.values import Json
 
 # A refusal may start any of its sentences with the path of a field.
 FIELD = re.compile(r"(?:^|(?<=\. ))([a-z_]+(?:\.[\w-]+)*): ")

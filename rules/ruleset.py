@@ -13,12 +13,12 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self,
 from pydantic import Field, JsonValue
 
 from rules.asks import Ask
-from rules.bots import Hall, Json
+from rules.bots import Hall
 from rules.dice import Dice
 from rules.differences import Difference
 from rules.seats import EVERYONE, Audience, Role, Seat
 from rules.sheets import Sheet
-from rules.values import Frozen, HourSeconds, Strict
+from rules.values import Frozen, HourSeconds, Json, Strict
 
 S = TypeVar("S")
 T = TypeVar("T")

@@ -1,8 +1,11 @@
 """The bounded values that actions, scenarios and events are made of."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+Json = Mapping[str, Any]
 
 
 class Frozen(BaseModel):

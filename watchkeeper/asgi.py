@@ -15,10 +15,10 @@ def build() -> Any:
     wsgi: Any = get_wsgi_application()
     django: Any = WSGIMiddleware(wsgi, workers=settings.REQUEST_THREADS)
 
-    from api import limits, turns, uploads
+    from api import limits, uploads, write_queue
     from api.streaming.front import with_streams
 
-    return with_streams(uploads.whole_bodies(turns.taking_turns(django), limits.body_bytes))
+    return with_streams(uploads.whole_bodies(write_queue.queueing_writers(django), limits.body_bytes))
 
 
 application = build()

@@ -1,4 +1,4 @@
-"""`watchkeeper backup`.
+"""Making a backup.
 
 A backup is a zip of a SQLite database and the keys, whatever the installation runs on. So an old one is
 brought up to date by the same migrations as any other database.

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import close_old_connections
 
-from campaigns import news
+from campaigns import announcements
 from campaigns.models import Campaign
 from watchkeeper.failure import Failure
 
@@ -24,7 +24,7 @@ def start(folder: Path, keep: int) -> None:
     except OSError as error:
         raise Failure(f"Cannot keep backups in {folder}: {error.strerror}.") from None
     stirred = Event()
-    news.listen(lambda campaign, seq: stirred.set())
+    announcements.listen(lambda campaign, seq: stirred.set())
     Thread(target=_watch, args=(folder, keep, stirred, _hours()), name="backups", daemon=True).start()
 
 

@@ -1,4 +1,4 @@
-"""`watchkeeper restore`: nothing is touched until the whole backup has been checked."""
+"""Restoring a backup: nothing is touched until the whole backup has been checked."""
 
 import errno
 import shutil

@@ -5,10 +5,10 @@ from pydantic_core import to_json
 from rich.console import Console
 from rich.table import Table
 
-from campaigns import log, seating
+from campaigns import credentials, log
 from campaigns.models import Campaign
 from rules import registry
-from rules.founding import NewCampaign
+from rules.engine.desk.founding import NewCampaign
 
 
 def show(console: Console, address: str) -> None:
@@ -21,7 +21,9 @@ def show(console: Console, address: str) -> None:
         assert campaign is not None
         table = Table("Seat", "Join code", *(["Token"] if fresh else []), box=None, pad_edge=False)
         for seat in campaign.seats.order_by("id"):
-            table.add_row(seat.name, seating.join_code(seat), *([seating.new_token(seat)] if fresh else []))
+            table.add_row(
+                seat.name, credentials.join_code(seat), *([credentials.new_token(seat)] if fresh else [])
+            )
     connection.close()
     console.print(f"{campaign.name}: {address}/api/v1/campaigns/{campaign.id}/state\n")
     console.print(table)

@@ -1,4 +1,4 @@
-"""`watchkeeper serve`."""
+"""The process that serves: uvicorn, and on a laptop the worker beside it."""
 
 import os
 import signal

@@ -152,9 +152,12 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "line": {"class": "watchkeeper.logs.Redacting", "format": "%(asctime)s %(levelname)s %(message)s"}
+        "line": {
+            "class": "watchkeeper.server_log.Redacting",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
     },
-    "filters": {"once": {"()": "watchkeeper.logs.OnceAMinute"}},
+    "filters": {"once": {"()": "watchkeeper.server_log.OnceAMinute"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["once"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

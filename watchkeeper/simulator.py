@@ -1,4 +1,4 @@
-"""`watchkeeper simulate`: a ruleset's bots play a campaign over HTTP, as any client would."""
+"""A ruleset's bots play a campaign over HTTP, as any client would."""
 
 import os
 import subprocess
@@ -13,8 +13,8 @@ from uuid import uuid4
 import httpx
 from rich.console import Console
 
-from rules.bots import Json
 from rules.ruleset import Ruleset
+from rules.values import Json
 from watchkeeper.failure import Failure
 from watchkeeper.server import READY
 

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from rules.asks import Ask, Draft
-from rules.bots import Json
 from rules.ruleset import Action, Pages
+from rules.values import Json
 from web.forms import Field, Form
 from web.shapes import shape_of
 

@@ -13,10 +13,9 @@ from secrets import token_hex
 from typing import Any
 
 from rules.asks import Ask, Draft, things
-from rules.bots import Json
 from rules.names import Names
 from rules.prose import capitalised, words
-from rules.values import ID_PATTERN
+from rules.values import ID_PATTERN, Json
 from web.shapes import Shape, for_players
 from web.tags import plain
 

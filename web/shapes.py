@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from rules.bots import Json
+from rules.values import Json
 
 
 @dataclass(frozen=True)

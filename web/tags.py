@@ -10,8 +10,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from rules import prose
-from rules.bots import Json
 from rules.names import Names
+from rules.values import Json
 
 register = Library()
 

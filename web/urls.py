@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from web.pages import audit, drafts, entrance, play, report, rulings, setup, sheets, tables
+from web.pages import audit, dialogs, drafts, entrance, play, report, rulings, setup, tables
 
 of_a_seat = [
     path("hall", play.hall),
@@ -15,10 +15,10 @@ of_a_seat = [
     path("form/<slug:action>", drafts.form),
     path("fields/<slug:action>", drafts.fields),
     path("trial/<slug:action>", drafts.trial),
-    path("ask/<slug:question>", sheets.answer),
-    path("why", sheets.why),
-    path("dispute", sheets.dispute),
-    path("reissue", sheets.reissue),
+    path("ask/<slug:question>", dialogs.answer),
+    path("why", dialogs.why),
+    path("dispute", dialogs.dispute),
+    path("reissue", dialogs.reissue),
     path("ruling", rulings.ruling),
     path("ruling-fields", rulings.addition),
     path("preview", rulings.preview),

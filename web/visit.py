@@ -13,16 +13,16 @@ from pydantic import BaseModel, ValidationError
 from api import throttles
 from api.endpoint import cookie_name
 from api.problems import ProblemError
-from campaigns import reading, seating
+from campaigns import credentials, reading
 from campaigns.drafting import Drafting
 from campaigns.models import Seat
 from campaigns.timeline import Timeline
-from rules.bots import Json
+from rules.engine.play.offers import AllowedAction
 from rules.malformed import Malformed
 from rules.names import Names
-from rules.offers import AllowedAction
 from rules.ruleset import Ruleset
 from rules.seats import Role
+from rules.values import Json
 from web.errors import View, page
 
 M = TypeVar("M", bound=BaseModel)
@@ -99,7 +99,7 @@ class Visit:
 def seat_page(view: View) -> View:
     @page
     def shown(request: HttpRequest, campaign: UUID, seat: str, **path: str) -> HttpResponseBase:
-        sender = seating.by_token(request.COOKIES.get(cookie_name(campaign, seat), ""))
+        sender = credentials.by_token(request.COOKIES.get(cookie_name(campaign, seat), ""))
         if sender is None or (sender.campaign_id, sender.name) != (campaign, seat):
             raise ProblemError(
                 401, "unauthenticated", "This browser does not hold that seat. Enter its code."

@@ -14,9 +14,9 @@ from api.problems import ProblemError, refusal
 from api.routes.history import PageQuery
 from campaigns import log, receipts
 from campaigns.receipts import Receipt, Refusal
+from rules.engine.play.submissions import ActionRequest
 from rules.malformed import Malformed, refuse_repeats
-from rules.repeats import read_json
-from rules.submissions import ActionRequest
+from rules.malformed.repeats import read_json
 from rules.values import Frozen, Strict
 
 

@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from api import throttles
 from api.endpoint import Endpoint, OrganiserEndpoint, answer
 from api.openapi import documented
-from campaigns import log, seating
+from campaigns import credentials, log
 from campaigns.models import Seat
-from rules.founding import NewCampaign
+from rules.engine.desk.founding import NewCampaign
 from rules.seats import Role
 from rules.values import Frozen, Strict
 
@@ -62,7 +62,7 @@ def summaries() -> list[CampaignSummary]:
             ruleset=each.ruleset_name,
             created_at=each.created_at,
             ended=each.ended,
-            umpire_code=seating.join_code(seat),
+            umpire_code=credentials.join_code(seat),
         )
         for each, seat in {seat.campaign: seat for seat in umpires}.items()
     ]
@@ -82,8 +82,8 @@ class CampaignsRoute(OrganiserEndpoint):
             campaign = log.create(new)
             seats = {
                 seat.name: IssuedSeat(
-                    token=seating.new_token(seat),
-                    join_code=seating.join_code(seat),
+                    token=credentials.new_token(seat),
+                    join_code=credentials.join_code(seat),
                     role=Role(seat.role),
                     side=seat.side or None,
                 )

@@ -16,10 +16,10 @@ from campaigns import entries, reading
 from campaigns.models import Campaign, Seat
 from campaigns.reading import State
 from campaigns.timeline import EventPage, Filter, Timeline
-from rules.chain import GENESIS
-from rules.explanations import Explanation
+from rules.engine.log.chain import GENESIS
+from rules.engine.play.explanations import Explanation
+from rules.engine.play.submissions import Instant
 from rules.malformed import Inconsistent, Malformed
-from rules.submissions import Instant
 from rules.values import LINE_PATTERN, Digest
 
 LAST_SEQ = 2**53

@@ -13,11 +13,11 @@ from api.openapi import documented
 from api.problems import not_found
 from api.routes.rulesets import ruleset_named
 from campaigns import entries
-from rules.bots import Json
-from rules.founding import scenario_in
+from rules.engine.desk.founding import scenario_in
 from rules.malformed import Malformed
 from rules.ruleset import RosterReader, Ruleset
 from rules.sheets import read_sheets
+from rules.values import Json
 
 FILE = {"type": "string", "format": "binary"}
 UPLOAD = {

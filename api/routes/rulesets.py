@@ -12,7 +12,7 @@ from api.endpoint import Endpoint, answer
 from api.openapi import documented
 from api.problems import not_found
 from rules import registry
-from rules.codec import codec_for
+from rules.engine.log.codec import codec_for
 from rules.ruleset import Action, Rule, Ruleset
 from rules.seats import Role
 from rules.values import Frozen

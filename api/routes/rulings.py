@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from api.endpoint import Query, SeatEndpoint, UmpireEndpoint, answer
 from api.openapi import documented
 from campaigns import docket
-from rules.corrections.preview import Preview
-from rules.corrections.rulings import IssueRuling
+from rules.engine.corrections.preview import Preview
+from rules.engine.corrections.rulings import IssueRuling
 from rules.values import Frozen, RuleId
 
 

@@ -12,7 +12,7 @@ from api.addresses import other_addresses, public_address
 from api.endpoint import UmpireEndpoint, answer
 from api.openapi import documented
 from api.problems import not_found
-from campaigns import models, seating
+from campaigns import credentials, models
 from rules.seats import Seat
 from rules.values import Frozen
 
@@ -41,7 +41,7 @@ def cards_of(umpire: models.Seat, request: HttpRequest) -> list[SeatCard]:
     base, cards = public_address(request), []
     for seat in umpire.campaign.seats.order_by("id"):
         if umpire.at_table.looks_after(seat.at_table):
-            code = seating.join_code(seat)
+            code = credentials.join_code(seat)
             cards.append(SeatCard(**dict(seat.at_table), join_code=code, join_url=f"{base}/join/{code}"))
     return cards
 

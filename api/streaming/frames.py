@@ -6,8 +6,8 @@ from uuid import UUID
 
 from campaigns import entries
 from campaigns.models import Campaign, Seat
-from rules.codec import codec_for
-from rules.views import face_down
+from rules.engine.log.codec import codec_for
+from rules.engine.play.views import face_down
 
 MOST_A_READ = 200
 

@@ -14,9 +14,9 @@ from django.db import close_old_connections
 
 from api.streaming import frames
 from api.streaming.frames import Frame, Reading
-from campaigns import news
+from campaigns import announcements
+from rules.engine.play.views import eyes_of
 from rules.seats import Seat
-from rules.views import eyes_of
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -103,7 +103,7 @@ class Hub:
         if self._poller is None:
             loop = asyncio.get_running_loop()
             self._poller = loop.create_task(self._poll())
-            news.listen(lambda campaign, seq: self._heard(loop, campaign, seq))
+            announcements.listen(lambda campaign, seq: self._heard(loop, campaign, seq))
         if (feed := self._feeds.get(wanted.campaign)) is None:
             feed = self._feeds[wanted.campaign] = Feed(wanted.head)
             feed.follower = asyncio.create_task(self._follow(wanted.campaign, feed))

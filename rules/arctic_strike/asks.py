@@ -3,7 +3,7 @@
 from typing import Any
 
 from rules.asks import Among, Ask, Draft, things
-from rules.bots import Json
+from rules.values import Json
 
 
 def _group(draft: Draft) -> Json:

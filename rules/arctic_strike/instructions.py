@@ -1,9 +1,9 @@
 """What a correction means for the models on the table. Values that only follow from others go unsaid."""
 
 from rules.arctic_strike.losses import NOUNS
-from rules.bots import Json
 from rules.differences import Difference
 from rules.prose import in_words, listed
+from rules.values import Json
 
 
 def instruct(change: Difference) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rules.arctic_strike.asks import ASKS, TITLES
-from rules.bots import Json
 from rules.prose import counted
 from rules.ruleset import Measures, Pages
+from rules.values import Json
 
 
 def present(state: Json) -> Json:

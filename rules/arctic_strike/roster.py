@@ -8,11 +8,10 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from rules.arctic_strike.scenario import ArcticScenario, Arm, Kind, RosterBattlegroup, RosterUnit
-from rules.bots import Json
 from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
 from rules.sheets import Sheet, measure, slug, whole_number
-from rules.values import Strict
+from rules.values import Json, Strict
 
 HEADINGS = {
     "side": "Side",

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from rules.asks import Among, Ask, Draft, things
-from rules.bots import Json
 from rules.global_war.forces import AIR, KINDS, LAND, MOBILE, NOUNS, SHIPS, Force, lines, plus
 from rules.global_war.instructions import hex_name
 from rules.global_war.maintenance import COSTS
 from rules.prose import capitalised
+from rules.values import Json
 
 
 def payable(game: Json, nations: Iterable[str]) -> dict[str, str]:

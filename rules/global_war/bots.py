@@ -2,8 +2,9 @@
 
 from random import Random
 
-from rules.bots import Hall, Json, choices, game_of
+from rules.bots import Hall, choices, game_of
 from rules.seats import staff_of
+from rules.values import Json
 
 TURNS = 6
 # What a side tries in each phase, in order, and how many times.

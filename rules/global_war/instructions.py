@@ -1,11 +1,11 @@
 """What a correction means for the counters on the map. Values that only follow from others go unsaid."""
 
-from rules.bots import Json
 from rules.differences import Difference
 from rules.global_war.forces import spelt
 from rules.global_war.orders import phase_name
 from rules.global_war.war_entry import FOOTINGS
 from rules.prose import listed, titled
+from rules.values import Json
 
 UNSAID = ("in_play", "buildable", "upkeep_in_full", "upkeep_paid", "land_lost_in_axis_turns")
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any
 
-from rules.bots import Json
 from rules.global_war.asks import ASKS, TITLES, payable
 from rules.global_war.forces import AIR, MOBILE, NOUNS, lines, minus, part, plus, spelt
 from rules.global_war.instructions import contents, hex_name
@@ -14,6 +13,7 @@ from rules.global_war.war_entry import FOOTINGS
 from rules.prose import capitalised, listed
 from rules.ruleset import Measures, Pages
 from rules.seats import Role, Seat
+from rules.values import Json
 
 FREE_STEPS = ("maintenance", "phase", "overstack", "at_sea")  # No exchange is under way.
 REGROUPING = ("transfer_ships", "split_fleet", "merge_fleets")

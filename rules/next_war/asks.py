@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rules.asks import Among, Ask, Draft, things
-from rules.bots import Json
-from rules.next_war.desk import COMBATS, ORDERS, Pick
 from rules.next_war.state import SIDE_NAMES, nation_name
+from rules.next_war.tabs import COMBATS, ORDERS, Pick
+from rules.values import Json
 
 
 def _ours(piece: Json, draft: Draft) -> bool:

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from random import Random
 
-from rules.bots import Hall, Json, Players, choices
+from rules.bots import Hall, Players, choices
 from rules.seats import staff_of
+from rules.values import Json
 
 TURNS = 3
 # What a side considers in its own phase, in order, and how often.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from rules.bots import Json
 from rules.next_war.asks import ASKS, TITLES
-from rules.next_war.desk import COMBATS, ORDERS, Pick, Tab
 from rules.next_war.scenario import Side
 from rules.next_war.state import PHASE_NAMES, SIDE_NAMES, SIDES, enemy_of, nation_name
+from rules.next_war.tabs import COMBATS, ORDERS, Pick, Tab
 from rules.ruleset import Measures, Pages
+from rules.values import Json
 
 
 def present(state: Json) -> Json:

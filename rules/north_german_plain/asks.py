@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from rules.asks import Among, Ask, Draft, things
-from rules.bots import Json
 from rules.north_german_plain.hexes import COMPASS
 from rules.north_german_plain.scenario import SUPPORT
 from rules.north_german_plain.units import ARTILLERY, PAIR
 from rules.prose import capitalised, listed
+from rules.values import Json
 
 
 def _units(fits: Callable[[Json, Draft], object]) -> Among:

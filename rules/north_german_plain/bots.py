@@ -2,11 +2,12 @@
 
 from random import Random
 
-from rules.bots import Hall, Json, Players, choices
+from rules.bots import Hall, Players, choices
 from rules.north_german_plain.hexes import FACINGS, Facing, Grid
 from rules.north_german_plain.units import ARTILLERY, PAIR
 from rules.north_german_plain.zones import aspect_of
 from rules.seats import staff_of
+from rules.values import Json
 
 WORTH = {"front": 1, "flank": 3, "rear": 4}  # Of standing next to an enemy, by what it shows.
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from math import cos, radians, sin
 
-from rules.bots import Json
 from rules.north_german_plain.hexes import FACINGS, Grid
+from rules.values import Json
 
 RADIUS, HALF_HEIGHT = 32, 27.7
 MARGIN = 22  # Room for the handles that face a unit on the map's edge.

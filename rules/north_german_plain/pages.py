@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from rules.bots import Json
 from rules.north_german_plain import drawing
 from rules.north_german_plain.asks import ASKS, TITLES
 from rules.north_german_plain.hexes import COMPASS
 from rules.north_german_plain.scenario import SUPPORT
 from rules.north_german_plain.turns import verdict
 from rules.ruleset import Measures, Pages
+from rules.values import Json
 
 
 def present(state: Json) -> Json:

@@ -8,13 +8,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import to_json
 
-from rules.bots import Json
 from rules.malformed import Inconsistent, M
 from rules.north_german_plain.hexes import Facing, Hex
 from rules.north_german_plain.map import Columns, Faults, HexMap
 from rules.north_german_plain.units import ARTILLERY, STACKING_LIMIT, STEPS, Alliance, UnitKind, UnitSize
 from rules.ruleset import Scenario, Settings
-from rules.values import Count, Face, Id, Name, Strict
+from rules.values import Count, Face, Id, Json, Name, Strict
 
 MOST_UNITS = 500
 _HEX = re.compile("[0-9]{4}")

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules.cells import Unclear
 from rules.sheets import Sheet, slug, whole_number
+from rules.sheets.cells import Unclear
 from rules.tables.throws import DiceKind
 
 NOTES = ("title", "results", "modifiers", "effect", "stand-in")

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from rules.verification import Verifier
+from rules.engine.log.verification import Verifier
 from tests.api.test_secrecy import Twins
 from tests.support.global_war import ALLIES, AXIS, fleet, german, nations, soviet
 from tests.support.remote import Campaign

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from campaigns import entries, models, snapshots, states
-from rules.corrections.replacements import is_correction, overlay_of
+from rules.engine.corrections.replacements import is_correction, overlay_of
+from rules.engine.log.replay import replay
+from rules.engine.log.verification import Verifier
 from rules.registry import installed
-from rules.replay import replay
-from rules.verification import Verifier
 from tests.support.random_play import busy_seats, random_move, random_ruling
 from tests.support.remote import Campaign
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaigns import entries, models, snapshots, states
+from rules.engine.log.replay import replay
 from rules.registry import installed
-from rules.replay import replay
 from tests.support.arctic import fight
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign

@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import pytest
 
-from rules import export
-from rules.chain import Entry, sign
-from rules.codec import codec_for
+from rules.engine.log import export
+from rules.engine.log.chain import Entry, sign
+from rules.engine.log.codec import codec_for
+from rules.engine.log.replay import replay
+from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.play.views import view_state
 from rules.registry import installed
-from rules.replay import replay
 from rules.seats import SYSTEM
-from rules.verification import Unsound, Verifier
-from rules.views import view_state
 from tests.releases.fixtures import read_text, write_json, write_text
 from tests.support import CHECKOUT
 from tests.support.memory import SIGNING_KEY, Game

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from rules.engine.log.verification import Verifier
 from rules.refusals import Refused
-from rules.verification import Verifier
 from tests.releases.exports import event_types, exports_of, read_log, views_at, views_beside
 from tests.releases.fixtures import RELEASES, lost, read_json, read_text
 from tests.support.memory import Game

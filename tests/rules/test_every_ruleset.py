@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from rules.codec import codec_for
+from rules.engine.log.codec import codec_for
+from rules.engine.log.replay import replay
 from rules.registry import installed
-from rules.replay import replay
 from tests.support import CHECKOUT
 from tests.support.memory import Game, Hall
 from tests.support.random_play import busy_seats, random_move, seats_of

@@ -11,8 +11,8 @@ from uuid import uuid4
 
 import httpx
 
-from rules.chain import GENESIS, link
-from rules.verification import Verifier
+from rules.engine.log.chain import GENESIS, link
+from rules.engine.log.verification import Verifier
 from tests.support import eventually
 from tests.support.remote import Campaign, bearer
 

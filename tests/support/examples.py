@@ -7,12 +7,12 @@ from uuid import UUID
 
 import django
 
-from rules.chain import sign
-from rules.codec import codec_for
+from rules.engine.log.chain import sign
+from rules.engine.log.codec import codec_for
+from rules.engine.play.views import face_down
 from rules.malformed import Malformed
 from rules.refusals import Refused
 from rules.registry import installed
-from rules.views import face_down
 from tests.support import CHECKOUT
 from tests.support.arctic import allocate
 from tests.support.memory import SIGNING_KEY, Game, Hall

@@ -7,18 +7,18 @@ from uuid import UUID
 
 import pytest
 
-from rules.campaign import Moment
-from rules.codec import codec_for
-from rules.corrections.replacements import overlay_of
-from rules.corrections.rulings import IssueRuling
-from rules.founding import NewCampaign, first_event
+from rules.engine.campaign import Moment
+from rules.engine.corrections.replacements import overlay_of
+from rules.engine.corrections.rulings import IssueRuling
+from rules.engine.desk.founding import NewCampaign, first_event
+from rules.engine.log.codec import codec_for
+from rules.engine.log.replay import replay
+from rules.engine.play.referee import Referee
+from rules.engine.play.submissions import ActionRequest, read_submission
+from rules.engine.play.views import answer_to, view_state
 from rules.malformed import Malformed, parse
-from rules.referee import Referee
 from rules.refusals import Refused
 from rules.registry import installed
-from rules.replay import replay
-from rules.submissions import ActionRequest, read_submission
-from rules.views import answer_to, view_state
 from tests.support import Time, new_campaign
 
 SIGNING_KEY = bytes(range(32))

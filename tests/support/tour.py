@@ -6,7 +6,7 @@ It looks for the way in memory, which is quick. The same seed gives a server the
 from itertools import cycle
 from random import Random
 
-from rules.offers import offer_of
+from rules.engine.play.offers import offer_of
 from rules.tables.replacing import slots_of
 from tests.support import new_campaign, plain
 from tests.support.memory import Game

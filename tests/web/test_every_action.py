@@ -6,7 +6,7 @@ Those of `ELSEWHERE` have buttons and sheets of their own, and tests in the othe
 import pytest
 from playwright.sync_api import expect
 
-from rules.codec import codec_for
+from rules.engine.log.codec import codec_for
 from rules.registry import installed
 from tests.support.arctic import NORD
 from tests.support.browser import tap

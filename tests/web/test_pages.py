@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from rules.codec import codec_for
+from rules.engine.log.codec import codec_for
 from rules.registry import installed
 from tests.support import playing_umpires
 from tests.support.arctic import NORD, allocate

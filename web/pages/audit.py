@@ -11,10 +11,10 @@ from api.routes.rulings import RulingQuery
 from campaigns import docket, entries
 from campaigns.models import Seat
 from campaigns.timeline import AuditTrail, Filter, Timeline
-from rules.clock import BellRang
-from rules.codec import codec_for
+from rules.engine.desk.clock import BellRang
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import FaceDown, ShownEvent
 from rules.names import Names
-from rules.records import FaceDown, ShownEvent
 from web.visit import Visit, seat_page
 
 EVENTS_A_PAGE = 50

@@ -9,11 +9,10 @@ from pydantic import JsonValue
 from api.endpoint import Query
 from api.problems import not_found
 from campaigns.drafting import Drafting
-from rules.bots import Json
-from rules.codec import codec_for
+from rules.engine.log.codec import codec_for
 from rules.malformed import parse
 from rules.ruleset import Action
-from rules.values import ActionId, Faces, Strict
+from rules.values import ActionId, Faces, Json, Strict
 from web.drafts import ActionDraft
 from web.forms import Field
 from web.shapes import for_players

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from api import throttles
 from api.endpoint import cookie_name
-from campaigns import seating
+from campaigns import credentials
 from campaigns.states import state_at
 from web.errors import page
 
@@ -15,7 +15,7 @@ COOKIE_SECONDS = 400 * 86_400  # The longest that browsers keep one. Some games 
 @page
 def home(request: HttpRequest) -> HttpResponse:
     tokens = [token for name, token in request.COOKIES.items() if name.startswith("seat.")]
-    seats = filter(None, map(seating.by_token, tokens[:50]))
+    seats = filter(None, map(credentials.by_token, tokens[:50]))
     held = [(seat, state_at(seat.campaign, seat.campaign.seq).seat_name(seat.name)) for seat in seats]
     return render(request, "web/home.html", {"held": held})
 

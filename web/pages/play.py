@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from api.addresses import other_addresses, public_address
 from api.routes.rulesets import summary_of
 from api.routes.seats import cards_of
-from campaigns import docket, entries, seating
+from campaigns import credentials, docket, entries
 from campaigns.models import Seat
-from rules.clock import BellRang
-from rules.codec import codec_for
 from rules.decisions import may_send
+from rules.engine.desk.clock import BellRang
+from rules.engine.log.codec import codec_for
 from rules.seats import Role
 from web.visit import Visit, seat_page
 
@@ -48,7 +48,7 @@ def seats(visit: Visit) -> HttpResponse:
         cards=cards_of(visit.seat, visit.request),
         address=public_address(visit.request),
         others=other_addresses(visit.request),
-        own_code=seating.join_code(visit.sender),
+        own_code=credentials.join_code(visit.sender),
     )
 
 

@@ -9,12 +9,12 @@ from api.routes.rulings import ProposedRuling
 from campaigns import docket
 from campaigns.drafting import Drafting
 from campaigns.states import StoredLog
-from rules.codec import codec_for
-from rules.corrections.history import as_public, behind, find
-from rules.corrections.overturning import RULING, TAKE_BACK
+from rules.engine.corrections.history import as_public, behind, find
+from rules.engine.corrections.overturning import RULING, TAKE_BACK
+from rules.engine.log.codec import codec_for
+from rules.engine.play.objections import for_people
 from rules.malformed import Malformed, parse
 from rules.names import Names
-from rules.objections import for_people
 from rules.refusals import Refused
 from rules.values import ActionId, Tag
 from web.pages.drafts import fields_for, kind_of

@@ -12,11 +12,11 @@ from api.routes.rulesets import ruleset_named
 from api.uploads import OVER_LIMIT
 from rules import registry
 from rules.asks import Draft
-from rules.bots import Json
-from rules.founding import campaign_in, read_scenario
+from rules.engine.desk.founding import campaign_in, read_scenario
+from rules.engine.play.objections import in_a_file
 from rules.malformed import Malformed
-from rules.objections import in_a_file
 from rules.ruleset import Ruleset, Scenario, Settings
+from rules.values import Json
 from web.errors import page
 from web.forms import Form
 from web.shapes import shape_of

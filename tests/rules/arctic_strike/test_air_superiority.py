@@ -1,6 +1,6 @@
 import pytest
 
-from rules.chain import digest_of
+from rules.engine.log.chain import digest_of
 from rules.malformed import Malformed
 from tests.support.arctic import allocate, contest, small_decks
 from tests.support.memory import Game

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.codec import codec_for
-from rules.trials import try_out
+from rules.engine.log.codec import codec_for
+from rules.engine.play.trials import try_out
 from tests.support.global_war import War, german
 
 BRITISH = {"commonwealth": {"infantry": 1}}

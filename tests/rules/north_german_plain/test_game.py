@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from rules.differences import differences
-from rules.founding import read_scenario
+from rules.engine.desk.founding import read_scenario
 from rules.malformed import Malformed, parse
 from rules.north_german_plain.scenario import PlainScenario
 from rules.refusals import Refused

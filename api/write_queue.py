@@ -1,0 +1,32 @@
+"""A campaign's writers take its lock one at a time, so most of them wait here, holding no thread.
+
+Otherwise one busy campaign would fill the thread pool and hold up every other.
+"""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from api.uploads import Application, Message, Receive, Send
+
+AT_ONCE = 2  # One under the lock, and one getting ready.
+
+
+def queueing_writers(inner: Application) -> Application:
+    queues: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def application(scope: Message, receive: Receive, send: Send) -> None:
+        campaign, writes, _ = scope["path"].lower().partition("/actions")
+        if not writes:
+            return await inner(scope, receive, send)
+        answer: list[Message] = []
+
+        async def hold(message: Message) -> None:  # A phone that is slow to read keeps nobody waiting.
+            answer.append(message)
+
+        async with queues.setdefault(campaign, asyncio.Semaphore(AT_ONCE)):
+            await inner(scope, receive, hold)
+        for message in answer:
+            await send(message)
+        return None
+
+    return application

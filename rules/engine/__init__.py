@@ -1,0 +1,1 @@
+"""Runs any ruleset. It imports the kit, no game imports it, and none of its names is public."""

@@ -1,0 +1,118 @@
+"""The log read as actions, each with every version that rulings have given it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from rules.engine.campaign import Log
+from rules.engine.corrections.replacements import HistoryCorrected, Place, SecretResealed
+from rules.engine.log.chain import Entry
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import Flag, How, Record
+from rules.refusals import Refused
+from rules.seats import EVERYONE
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    events: tuple[Record, ...] = ()  # None stand if it is voided. The first has the action's input.
+    how: How | None = None
+    ruling: str | None = None  # The correction that wrote this version.
+    basis: str | None = None  # The one that last voided, amended, rerolled or inserted the action.
+    flag: Flag | None = None
+
+
+@dataclass(slots=True)
+class Played:
+    id: str
+    place: Place
+    versions: list[Version] = field(default_factory=lambda: [Version()])  # The first is as logged.
+
+    @property
+    def now(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def head(self) -> Record:
+        """The first event of the latest version that had any."""
+        return next(version.events[0] for version in reversed(self.versions) if version.events)
+
+    def own_entry(self, index: int, event: Record) -> int | None:
+        """Where this event of one of its versions is logged, unless a correction carries it."""
+        logged = self.versions[0].events
+        return self.place.first + index if index < len(logged) and logged[index] is event else None
+
+
+def unknown(action: str) -> Refused:
+    """The same for an action that is hidden from the seat as for one that never was."""
+    return Refused("unknown_action", None, f"There is no action '{action}' that this seat can see.")
+
+
+def find(log: Log, action: str) -> Played:
+    entries = log.of_action(action)
+    after = entries[-1].seq if entries else 0
+    shares = log.of_type(HistoryCorrected.tag, after) if after != 1 else ()  # Nothing corrects the set-up.
+    known = _read(log, entries, [share for share in shares if f'"{action}"' in share.body], only=action)
+    if action not in known:
+        raise unknown(action)
+    return known[action]
+
+
+def played_between(log: Log, first: int, last: int) -> list[Played]:
+    """In the order in which they stand. `first` is where an action begins."""
+    known = _read(log, log.between(first, last), log.of_type(HistoryCorrected.tag, first), first=first)
+    return sorted(known.values(), key=lambda played: played.place.key)
+
+
+def as_public(log: Log, played: Played) -> Record | None:
+    """The action's first event as everyone knows it: because it is public, or a reveal has opened it."""
+    if played.head.audience == EVERYONE:
+        return played.head
+    read = codec_for(log.ruleset).read_event
+    for head in (version.events[0] for version in reversed(played.versions) if version.events):
+        seq = head.sealed_at or played.place.first
+        for entry in log.containing(f'{{"seq":{seq},"body":', seq) if head.seal else ():
+            if entry.audience == EVERYONE and any(opened.seq == seq for opened in read(entry).opened):
+                return head
+    return None
+
+
+def behind(log: Log, played: Played) -> list[Played]:
+    """The actions whose secrets this one opened, such as the allocations of a reveal."""
+    read, found = codec_for(log.ruleset).read_event, []
+    for opened in (each for event in played.versions[0].events for each in event.opened):
+        (entry,) = log.between(opened.seq, opened.seq)
+        sealed = read(entry)
+        action = sealed.data.sealed["action"] if isinstance(sealed.data, SecretResealed) else sealed.action
+        if action != played.id:
+            found.append(find(log, str(action)))
+    return found
+
+
+def _read(
+    log: Log, entries: Iterable[Entry], shares: Iterable[Entry], first: int = 0, only: str | None = None
+) -> dict[str, Played]:
+    read, known = codec_for(log.ruleset).read_event, {}
+    for action, group in groupby(map(read, entries), key=lambda event: event.action):
+        events = tuple(group)
+        known[action] = Played(action, Place(first=events[0].seq, last=events[-1].seq), [Version(events)])
+    pending: dict[str, dict[int, Record]] = {}  # One correction's shares each replace part of an action.
+    for entry in shares:
+        share = read(entry)
+        for part in share.data.replacements:
+            if part.place.first < first or only not in (None, part.action):
+                continue
+            played = known.setdefault(part.action, Played(part.action, part.place))
+            if played.now.ruling == share.action:
+                played.versions.pop()
+            else:
+                pending[played.id] = dict(enumerate(played.now.events))
+            standing = {
+                i: event for i, event in pending[played.id].items() if event.audience != entry.audience
+            }
+            for index, body in part.events.items():
+                standing[index] = played.versions[0].events[index] if body is None else read(entry, body)
+            pending[played.id] = standing
+            in_order = tuple(standing[index] for index in sorted(standing))
+            played.versions.append(Version(in_order, part.how, share.action, part.basis, part.flag))
+    return known

@@ -1,0 +1,126 @@
+"""An umpire's ruling: it upholds, adjusts, corrects the past or overturns another."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from rules.dice import TRIAL_SEED, Dice
+from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
+from rules.engine.corrections.disputes import DisputeSettled, open_dispute, require_rules
+from rules.engine.corrections.history import as_public
+from rules.engine.corrections.orders import Orders
+from rules.engine.corrections.overturning import RULING
+from rules.engine.corrections.preview import Preview, preview_of
+from rules.engine.corrections.rework import Rework
+from rules.engine.corrections.shares import resealed, shares
+from rules.engine.corrections.summaries import summary
+from rules.prose import listed, quoted
+from rules.refusals import Refused
+from rules.ruleset import Events
+from rules.seats import EVERYONE, UMPIRES, Audience, Seat
+from rules.values import ActionId, Digest, Prose, RuleId
+
+
+class RulingIssued(CampaignEvent):
+    """Its orders are the action's input, and what came of them is in the entries that follow."""
+
+    tag = RULING
+    to: Audience
+    by: str
+    reason: str
+    summary: str
+    cited: tuple[str, ...]
+    dispute: str | None
+    overturns: str | None
+
+    def audience(self) -> Audience:
+        return self.to
+
+    def cites(self) -> tuple[str, ...]:
+        return self.cited
+
+    def describe(self, state: CampaignState[Any]) -> str:
+        return f"A ruling by {state.seat_name(self.by)} {self.summary}: “{self.reason}”."
+
+
+class IssueRuling(Orders, CampaignAction):
+    """Rule on a dispute, or unasked. With only a reason it upholds what was played."""
+
+    tag = "issue_ruling"
+    fact = True
+    editable = ("reason", "rules", "dispute", *Orders.model_fields)
+    reason: Prose
+    rules: Annotated[tuple[RuleId, ...], Field(max_length=20)] = Field(
+        (), description="Besides those of the dispute and of the actions that it changes."
+    )
+    dispute: ActionId | None = None
+    preview: Digest | None = Field(None, description="The `digest` of its preview.")
+
+    def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
+        if self.preview and self.preview != self.previewed(state, seat).digest:
+            raise Refused(
+                "stale_preview", None, "preview: play has changed the result since. Preview it again."
+            )
+        rework = None
+        with suppress(Refused):
+            rework = self._rework(state, seat, state.seed)
+        if rework is None or rework.obstacles.found:
+            raise Refused("breaks_invariant", None, self._why_not(state, seat))
+        disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
+        of_targets = (rule for key in self.targets for rule in rework.named[key].head.rules)
+        yield RulingIssued(
+            to=self._audience(rework),
+            by=seat.name,
+            reason=self.reason,
+            summary=summary(rework, self.dispute),
+            cited=tuple(dict.fromkeys(filter(None, (*self.rules, disputed and disputed.rule, *of_targets)))),
+            dispute=self.dispute,
+            overturns=self.overturn,
+        )
+        if self.dispute and disputed:
+            yield DisputeSettled(dispute=self.dispute, to=disputed.audience, by=disputed.seat)
+        if self.targets or self.insert or self.adjust or self.overturn:
+            before = 2 if disputed else 1
+            yield from (seals := resealed(rework, before))
+            yield from shares(rework, before + len(seals), padded=True)
+
+    def previewed(self, moment: Moment, seat: Seat) -> Preview:
+        """New dice come from another seed here, so that an umpire cannot fish for them."""
+        rework = self._rework(moment, seat, TRIAL_SEED)
+        return preview_of(rework, self._audience(rework))
+
+    @classmethod
+    def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
+        yield cls(reason="Why")
+        yield from (cls(reason="Why", dispute=key) for key in state.campaign.disputes)
+
+    def _rework(self, moment: Moment, seat: Seat, seed: bytes) -> Rework:
+        require_rules(moment, self.rules)
+        if self.dispute:
+            open_dispute(moment, seat, self.dispute)
+        return Rework(moment, seat, self, seed)
+
+    def _why_not(self, moment: Moment, seat: Seat) -> str:
+        """It raises or says what the preview would, which tells nothing of the real dice or of a secret."""
+        trial = self._rework(moment, seat, TRIAL_SEED)
+        heads = (change.played.head for change in trial.changes if change.refusal)
+        flagged = [quoted(head.text) for head in heads if seat.sees(head.audience)]
+        hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
+        return " ".join([*trial.obstacles.reasons()[:10], *hint])
+
+    def _audience(self, rework: Rework) -> Audience:
+        """As narrow as anything that the ruling names or adds."""
+        audiences = {
+            EVERYONE if as_public(rework.log, played) else Audience(played.head.audience)
+            for played in rework.named.values()
+        }
+        for change in rework.changes:
+            old, new = change.played.now.events, change.new.events
+            if new and new[0].seat and change.new.basis == rework.moment.action:
+                audiences |= {Audience(new[0].audience)} - {old[0].audience if old else None}
+        if self.dispute:
+            audiences.add(rework.moment.campaign.disputes[self.dispute].audience)
+        secret = audiences - {EVERYONE}
+        return UMPIRES if len(secret) > 1 else next(iter(secret), EVERYONE)

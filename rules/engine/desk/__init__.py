@@ -1,0 +1,1 @@
+"""The actions of every campaign, whatever its ruleset."""

@@ -1,0 +1,1 @@
+"""Entries: how they are chained, written, read, replayed, exported and verified."""

@@ -1,0 +1,1 @@
+"""From a seat's action to events, and from the state to what a seat is shown."""

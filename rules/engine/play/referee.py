@@ -1,0 +1,130 @@
+"""Turns an action, and all that it sets off, into entries for the log."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import chain
+from typing import Any
+
+from rules.dice import Dice
+from rules.engine.campaign import CampaignState, Log, Moment
+from rules.engine.corrections.replacements import HistoryCorrected, is_correction, overlay_of
+from rules.engine.desk import clock
+from rules.engine.desk.founding import CampaignCreated
+from rules.engine.log.chain import Entry, digest_of, link
+from rules.engine.log.codec import write_body
+from rules.engine.log.records import Input, Opened, Record
+from rules.engine.log.replay import apply, replay
+from rules.engine.play.decisions import (
+    Outcome,
+    acting_seat,
+    decide,
+    describe,
+    hour_of,
+    require_costs_accepted,
+)
+from rules.engine.play.submissions import Submission
+from rules.refusals import Forbidden
+from rules.ruleset import LONGEST_CASCADE, Action
+from rules.seats import EVERYONE, SYSTEM, Seat
+
+
+@dataclass
+class Referee:
+    """One transaction's work on a state of its own. A refusal leaves the state and the entries untouched."""
+
+    log: Log
+    state: CampaignState[Any]
+    seed: bytes
+    now: datetime
+    salt: Callable[[], str]
+    written: list[tuple[Entry, Record]] = field(default_factory=list)
+    reached_back_to: int | None = None  # The earliest entry that a correction changed.
+
+    def create(self, created: CampaignCreated) -> None:
+        self._write(Outcome(created), "setup", 0)
+        self._run_due()
+
+    def submit(self, sender: Seat, submission: Submission) -> None:
+        if sender is not SYSTEM and self.state.seats.get(sender.name) != sender:
+            raise Forbidden("This seat is no longer in the game.")
+        self._run(submission, sender)
+        self._run_due()
+
+    def ring(self, hour: int) -> None:
+        self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=hour)))
+
+    def follow_time(self) -> None:
+        self.submit(SYSTEM, self._by_system(clock.FollowTime()))
+
+    def _run(self, submission: Submission, sender: Seat) -> None:
+        seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)
+        dice = Dice(self.seed, self.state.ledger, submission.dice, submission.total)
+        outcomes = decide(
+            Moment(self.state, self.now, self.seed, self.log, submission.id), submission.action, seat, dice
+        )
+        require_costs_accepted(self.state, submission, outcomes)
+        for number, outcome in enumerate(outcomes):
+            self._write(outcome, submission.id, hour, sender, seat, None if number else submission.as_input())
+        if shares := [each.event for each in outcomes if isinstance(each.event, HistoryCorrected)]:
+            self._correct(
+                min((part.place.first for share in shares for part in share.replacements), default=None)
+            )
+        for outcome in outcomes:
+            if isinstance(outcome.event, clock.BellRang):
+                for tick in self.log.ruleset.ticks(outcome.event.hour):
+                    self._run(self._by_system(tick), SYSTEM)
+
+    def _correct(self, first: int | None) -> None:
+        """The new present comes from a replay of what was written, so it is what every later reader gets."""
+        if first is None:
+            return
+        log, fresh = self.log, [entry for entry, _ in self.written]
+        shares = chain(log.of_type(HistoryCorrected.tag, first), (e for e in fresh if is_correction(e.body)))
+        entries = chain(log.between(first, fresh[0].seq - 1), fresh)
+        self.state = replay(log.ruleset, entries, log.state_at(first - 1), overlay_of(log.ruleset, shares))
+        self.reached_back_to = first
+
+    def _run_due(self) -> None:
+        for _ in range(LONGEST_CASCADE):
+            action = next(chain(clock.due(self.state), self.log.ruleset.due(self.state.game)), None)
+            if action is None or self.state.ended:
+                return
+            self._run(self._by_system(action), SYSTEM)
+        raise RuntimeError(f"{self.log.ruleset.name} never runs out of system actions.")
+
+    def _by_system(self, action: Action[Any]) -> Submission:
+        """Its ID is not a UUID, so no client can take it."""
+        return Submission(f"{action.tag}-{self.state.seq + 1}", action)
+
+    def _write(
+        self,
+        outcome: Outcome,
+        action: str,
+        hour: int,
+        sender: Seat = SYSTEM,
+        seat: Seat = SYSTEM,
+        asked: Input | None = None,
+    ) -> None:
+        state, event, seq = self.state, outcome.event, self.state.seq + 1
+        record = outcome.record(
+            action,
+            self.now,
+            hour,
+            seat=None if sender is SYSTEM else sender.name,
+            player=state.players.get(sender.name),
+            on_behalf_of=None if seat is sender else seat.name,
+            input=asked,
+            opened=tuple(self._open(state.seals[seal]) for seal in event.opens()),
+        )
+        apply(state, record, seq)
+        record.text = describe(event, state)
+        body = write_body(record, self.salt())
+        state.hash = link(state.hash, seq, record.audience == EVERYONE, digest_of(body))
+        state.seq, state.recorded_at = seq, self.now
+        self.written.append((Entry(seq, record.audience, body, state.hash), record))
+
+    def _open(self, seq: int) -> Opened:
+        fresh = [entry for entry, _ in self.written if entry.seq == seq]
+        (entry,) = fresh or self.log.between(seq, seq)
+        return Opened(seq=seq, body=entry.body)

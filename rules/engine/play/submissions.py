@@ -1,0 +1,84 @@
+"""An action as a client sends it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue
+
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import Input
+from rules.malformed import Malformed
+from rules.ruleset import Action, Ruleset
+from rules.values import Faces, Id, Prose, Strict, Tag
+
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+
+Instant = Annotated[
+    AwareDatetime, Field(ge=_EARLIEST, lt=_LATEST), AfterValidator(lambda t: t.astimezone(UTC))
+]
+
+
+class ActionRequest(Strict):
+    id: UUID = Field(description="Chosen by the client. Sending the same action again is safe.")
+    type: Tag
+    data: dict[str, JsonValue] = {}
+    dice: Faces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
+    total: Annotated[int, Field(ge=1, le=600)] | None = Field(
+        None, description="In place of the first roll's real dice, if the rule adds them up."
+    )
+    hour: Annotated[int, Field(ge=0, le=100_000_000)] | None = Field(
+        None, description="The hour of the tap. A fact is logged under it; a late choice is refused."
+    )
+    on_behalf_of: Id | None = Field(None, description="For umpires: the seat to act for.")
+    occurred_at: Instant | None = Field(None, description="The client's own time, kept as evidence.")
+    tapped_between: Annotated[list[Instant], Field(min_length=2, max_length=2)] | None = Field(
+        None,
+        description="The earliest and latest time of the tap, by the server's clock. The server finds `hour` "
+        "from the bells as they rang, and the `hour` of `data` too if that is left out.",
+    )
+    accepts: Annotated[list[Prose], Field(max_length=200)] | None = Field(
+        None, description="The costs that the player was shown. If given, any other cost is a refusal."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: str
+    action: Action[Any]
+    dice: tuple[int, ...] = ()
+    on_behalf_of: str | None = None
+    occurred_at: datetime | None = None
+    hour: int | None = None
+    total: int | None = None
+    accepts: list[str] | None = None
+
+    def as_input(self) -> Input:
+        kind, data = type(self.action), self.action.model_dump(mode="json", exclude_none=True)
+        return Input(
+            type=kind.tag,
+            version=kind.version,
+            data=data,
+            dice=self.dice,
+            total=self.total,
+            occurred_at=self.occurred_at,
+            hour=self.hour,
+        )
+
+
+def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission:
+    kind = codec_for(ruleset).actions.get(request.type)
+    if kind is None or not kind.sendable():
+        raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
+    action = codec_for(ruleset).read_request(request.type, request.data, "data")
+    return Submission(
+        id=str(request.id),
+        action=action,
+        dice=request.dice or (),
+        on_behalf_of=request.on_behalf_of,
+        occurred_at=request.occurred_at,
+        hour=request.hour,
+        total=request.total,
+        accepts=request.accepts,
+    )
