@@ -1,21 +1,15 @@
-"""Every error code, read from the source that raises it, so that the schema's list cannot fall behind."""
-
-import re
-import sys
-from pathlib import Path
+"""The error codes that the schema lists. A test holds each declaration to the code that raises it."""
 
 from rules import registry
-from rules.engine.campaign import ClockStatus
+from rules.engine.refusal_codes import REFUSAL_CODES
 
-RAISED = re.compile(r'''(?:Refused\(\s*|ProblemError\(\s*\d+,\s*)"(\w+)"|look_up\(\s*"(\w+)"''')
+PROBLEM_CODES = (
+    "history_diverged", "id_reused", "log_damaged", "malformed", "method_not_allowed", "not_found",
+    "ruleset_missing", "server_error", "too_fast", "too_large", "unauthenticated", "unavailable",
+    "unclear_hour",
+)  # fmt: skip
 
 
 def error_codes() -> list[str]:
-    owners = {ruleset.package.partition(".")[0] for ruleset in registry.installed().values()}
-    codes = {f"clock_{status}" for status in ClockStatus if status is not ClockStatus.ENDED}
-    for package in {"api", "campaigns", "rules", *owners}:
-        for file in Path(sys.modules[package].__file__ or "").parent.rglob("*.py"):
-            codes |= {
-                code or f"unknown_{noun}" for code, noun in RAISED.findall(file.read_text(encoding="utf-8"))
-            }
-    return sorted(codes)
+    own = (code for ruleset in registry.installed().values() for code in ruleset.refusal_codes)
+    return sorted({*PROBLEM_CODES, *REFUSAL_CODES, *own})

@@ -14,6 +14,7 @@ from campaigns.receipts import IdReused
 from rules.engine.log.chain import BrokenChain
 from rules.malformed import Fault, Malformed
 from rules.refusals import ErrorCode, Refused
+from rules.registry import NotInstalled
 from rules.values import Frozen
 
 CONTENT_TYPE = "application/problem+json"
@@ -89,6 +90,10 @@ def as_problem(error: Exception) -> ProblemError | None:
         case OperationalError() | InterfaceError():
             logger.error("The database failed: %s", error)
             problem = ProblemError(503, "unavailable", "The database is not answering. Try again.")
+        case NotInstalled():
+            detail = "This campaign's ruleset is not installed here, or failed to load. Tell the organiser."
+            logger.error("A campaign cannot be served. %s", error)
+            problem = ProblemError(503, "ruleset_missing", detail, retry_after=30)
         case BrokenChain():
             problem = ProblemError(500, "log_damaged", f"The stored log has been altered. {error}")
         case _:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from campaigns import entries
 from campaigns.models import Campaign
 from rules.engine.corrections.replacements import HistoryCorrected, Overlay, overlay_of
+from rules.seats import SYSTEM, Seat
 
 
 class Span(NamedTuple):
@@ -24,12 +25,12 @@ class Corrections:
         """The last that comes after `seq` and changes the state at it, or 0."""
         return max((span.seq for span in self._after(seq) if span.reaches_back_to <= seq), default=0)
 
-    def overlay(self, after: int) -> Overlay:
+    def overlay(self, after: int, eyes: Seat = SYSTEM) -> Overlay:
         if not (spans := self._after(after)):
             return {}
         actions = {span.action for span in spans}
         shares = entries.where(self._campaign, after, type=HistoryCorrected.tag, action__in=actions)
-        return overlay_of(self._campaign.ruleset, shares)
+        return overlay_of(self._campaign.ruleset, shares, eyes)
 
     def _after(self, seq: int) -> list[Span]:
         return [span for span in self._spans if span.seq > seq] if seq < self._known_at else []

@@ -11,7 +11,7 @@ from rules.engine.campaign import CampaignState
 from rules.engine.corrections.history import find, unknown
 from rules.engine.log.codec import codec_for
 from rules.engine.play.decisions import may_enter_dice
-from rules.engine.play.offers import offer_of
+from rules.engine.play.offers import offers, trial_moment
 from rules.engine.play.trials import Trial, try_out
 from rules.engine.play.views import view_state
 from rules.malformed import Malformed
@@ -32,8 +32,8 @@ class Drafting:
         return seen.model_dump(mode="json")
 
     def choices(self, kind: type[Action[Any]]) -> list[Json]:
-        offer = offer_of(StoredLog(self.seat.campaign), self._state, self.seat.at_table, kind)
-        return [*offer.choices] if offer else []
+        moment = trial_moment(StoredLog(self.seat.campaign), self._state)
+        return [offer.data for offer in offers(moment, self.seat.at_table, kind)]
 
     def trial(self, tag: str, data: Json, dice: Sequence[int] = ()) -> Trial | None:
         """None if it would be refused. Only sending it tells why, and that is on the record."""

@@ -6,6 +6,7 @@ from django.db import models
 
 from rules import registry, seats
 from rules.engine.log.chain import Checkpoint, sign
+from rules.engine.play.views import StandIn
 from rules.ruleset import Ruleset
 
 
@@ -32,7 +33,7 @@ class Campaign(models.Model):
 
     @property
     def ruleset(self) -> Ruleset[Any]:
-        return registry.installed()[self.ruleset_name]
+        return registry.named(self.ruleset_name)
 
     def checkpoint(self, seq: int, chain_hash: str) -> Checkpoint:
         return sign(bytes.fromhex(self.signing_key), str(self.id), seq, chain_hash)
@@ -104,6 +105,7 @@ class Seat(models.Model):
     ever = models.Manager["Seat"]()
 
     token_digest = ""  # Of the token by which this request found the seat.
+    stood_in_for = False  # In this request, by an umpire with a side.
 
     class Meta:
         constraints = [
@@ -116,7 +118,8 @@ class Seat(models.Model):
     @property
     def at_table(self) -> seats.Seat:
         """The seat as the rules know it."""
-        return seats.Seat(name=self.name, role=seats.Role(self.role), side=self.side or None)
+        kind = StandIn if self.stood_in_for else seats.Seat
+        return kind(name=self.name, role=seats.Role(self.role), side=self.side or None)
 
 
 class Token(models.Model):

@@ -13,6 +13,7 @@ from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
 from campaigns.states import StoredLog, state_at
+from rules import seats
 from rules.engine.log import export
 from rules.engine.log.chain import Checkpoint
 from rules.engine.play.explanations import Explanation, Inquiry
@@ -27,7 +28,7 @@ class State(SeatView):
     server_time: datetime
 
 
-_last_shown: LRUCache[tuple[UUID, str], State] = LRUCache(maxsize=256)  # By campaign and seat.
+_last_shown: LRUCache[tuple[UUID, seats.Seat], State] = LRUCache(maxsize=256)  # By campaign and seat.
 _lock = Lock()
 
 
@@ -44,7 +45,7 @@ def as_json(present: State) -> bytes:
 
 @cached(
     LRUCache(maxsize=256),
-    key=lambda state: (state.hash, state.seat.name, len(state.allowed_actions)),
+    key=lambda state: (state.hash, state.seat, len(state.allowed_actions)),
     lock=Lock(),
 )
 def _timeless(present: State) -> bytes:
@@ -57,11 +58,11 @@ def past_state(seat: Seat, seq: int, *, corrected: bool) -> State:
 
 def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
     campaign, since = seat.campaign, max(1, seq - LONGEST_TRACE)
-    known_at = campaign.seq if corrected else seq
+    known_at, eyes = campaign.seq if corrected else seq, eyes_of(seat.at_table, campaign.ended)
     inquiry = Inquiry(
         log=StoredLog(campaign),
-        eyes=eyes_of(seat.at_table, campaign.ended),
-        overlay=Corrections(campaign, seq, known_at).overlay(since),
+        eyes=eyes,
+        overlay=Corrections(campaign, seq, known_at).overlay(since, eyes),
         start=lambda: state_at(campaign, since, known_at),
         as_known=lambda at: state_at(campaign, at),
         known_at=known_at,
@@ -81,7 +82,7 @@ def export_lines(seat: Seat) -> Iterator[str]:
 
 
 def _present_state(seat: Seat) -> State:
-    campaign, key = seat.campaign, (seat.campaign_id, seat.name)
+    campaign, key = seat.campaign, (seat.campaign_id, seat.at_table)
     with _lock:
         state = _last_shown.get(key)
     if state is None or state.hash != campaign.hash:

@@ -103,7 +103,8 @@ class Timeline:
 
     def _by_entry(self, after: int, last: int) -> Iterator[tuple[int, list[ShownEvent | FaceDown]]]:
         campaign, wanted = self._campaign, self._filter
-        overlay = Corrections(campaign, last, campaign.seq if self._corrected else self._last).overlay(after)
+        known_at = campaign.seq if self._corrected else self._last
+        overlay = Corrections(campaign, last, known_at).overlay(after, self._eyes)
         for entry in self._candidates(after, last, overlay):
             here = list(self._shown(entry, overlay))
             yield (

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from campaigns.models import Campaign, Sweep
+from rules import registry
 from rules.engine.desk.clock import SET_BACK
 
 
@@ -16,7 +17,8 @@ def sweep() -> list[tuple[UUID, int]]:
         [Sweep(pk=1, at=now)], update_conflicts=True, unique_fields=["id"], update_fields=["at"]
     )
     due = Q(next_bell_at__lte=now) | Q(next_bell_at__isnull=False, recorded_at__gt=now + SET_BACK)
-    return list(Campaign.objects.filter(due).order_by("next_bell_at").values_list("id", "hour"))
+    playable = Campaign.objects.filter(ruleset_name__in=registry.installed())
+    return list(playable.filter(due).order_by("next_bell_at").values_list("id", "hour"))
 
 
 def seconds_since_sweep() -> float | None:

@@ -28,6 +28,9 @@ class Names:
     def of(self, key: str) -> str:
         return self._known.get(key) or (titled(key) if re.fullmatch(_ID, key) else words(key))
 
+    def knows(self, value: object) -> bool:
+        return isinstance(value, str) and value in self._known
+
     def spelt(self, typed: str) -> str:
         """The name that was meant, whatever the case and accents."""
         return next((name for name in self.all if slug(name) == slug(typed)), typed)

@@ -16,6 +16,8 @@ from rules.asks import Ask
 from rules.bots import Hall
 from rules.dice import Dice
 from rules.differences import Difference
+from rules.prose import capitalised, words
+from rules.refusals import CannotApply
 from rules.seats import EVERYONE, Audience, Role, Seat
 from rules.sheets import Sheet
 from rules.values import Frozen, HourSeconds, Json, Strict
@@ -78,7 +80,8 @@ class Event(Frozen, Generic[S]):
     def evolve(self, state: S) -> None:
         """Apply the outcome. Never refuses, rolls or reads a clock.
 
-        Whatever the state takes over from the event is copied if it will be changed later.
+        Whatever the state takes over from the event is copied if it will be changed later. A ruling can
+        change the position under it: if it then cannot have happened, raise `CannotApply`.
         """
 
     def describe(self, state: S) -> str:
@@ -162,6 +165,10 @@ class Action(Strict, Generic[S]):
     def sendable(cls) -> bool:
         return not (cls.system or cls.adjustment)
 
+    def choice_label(self, state: S) -> str:
+        """For its button, if its title and the names in its fields do not say it well."""
+        return ""
+
     def offered_until(self, state: S) -> datetime | None:
         """When time alone ends the chance to send it."""
         return None
@@ -199,9 +206,18 @@ def read_sample(package: str, scenario: type[Scenario]) -> Scenario:
 
 def read_rules(package: str) -> list[Rule]:
     """A package's `rules.toml`: one `source`, then `text` and perhaps `ours` for each rule ID."""
-    sheet = tomllib.loads(files(package).joinpath("rules.toml").read_text(encoding="utf-8"))
-    source = sheet.pop("source")
+    sheet = _rules_toml(package)
+    source, _ = sheet.pop("source"), sheet.pop("refusal_codes", None)
     return [Rule.model_validate({"id": rule, "source": source, **parts}) for rule, parts in sheet.items()]
+
+
+def read_refusal_codes(package: str) -> list[str]:
+    """The list `refusal_codes` at the head of a package's `rules.toml`."""
+    return [*_rules_toml(package).get("refusal_codes", ())]
+
+
+def _rules_toml(package: str) -> dict[str, Any]:
+    return tomllib.loads(files(package).joinpath("rules.toml").read_text(encoding="utf-8"))
 
 
 class RosterReader(NamedTuple):
@@ -261,9 +277,22 @@ class Ruleset(Generic[G]):
     # Those of `check` that tell a seat no more than its view does. Only a ruleset with secrets needs it.
     check_seen: Callable[[G, Seat], Iterable[str]] = lambda state, seat: ()
 
+    refusal_codes: Sequence[str] = ()  # Its own, for the API's schema. The kit's need not be listed.
+    # Its `evolve` raises `CannotApply`, and any other exception is a fault. If not, any failed lookup counts.
+    strict_evolve: bool = False
+    # Some of its events are for single seats, so a ruling writes an entry for each seat as well as each side.
+    seats_keep_secrets: bool = False
+
+    @property
+    def cannot_apply(self) -> tuple[type[Exception], ...]:
+        return (CannotApply,) if self.strict_evolve else (LookupError, ValueError)
+
     def opening(self, scenario: Scenario) -> G:
         """The position that a new campaign starts with."""
         return self.initial(scenario, **self.figures)
+
+    def title_of(self, action: str) -> str:
+        return self.pages.titles.get(action) or capitalised(words(action))
 
     def breaches_seen(self, state: G, seat: Seat) -> Iterable[str]:
         sees_all = seat.neutral_umpire or not self.keeps_secrets
@@ -309,8 +338,9 @@ def defined_in(topics: Iterable[ModuleType], base: type[T]) -> list[type[T]]:
     return [
         found
         for topic in topics
-        for found in vars(topic).values()
+        for name, found in vars(topic).items()
         if isinstance(found, type)
+        and name.isidentifier()  # pydantic adds `DayEnded[State]` to the module of `DayEnded`.
         and issubclass(found, base)
         and found.__module__ == topic.__name__
         and hasattr(found, "tag")

@@ -1,7 +1,12 @@
-"""Who is at the game, and who may see what."""
+"""Who is at the game, and who may see what.
+
+An audience is everyone, or a set of sides and seats. Umpires with no side are in every audience, so the empty
+set is `UMPIRES`. Equal sets are equal text, which is how the log and the API give them.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import chain
 from typing import NewType
 
 from rules.refusals import Forbidden
@@ -14,6 +19,37 @@ UMPIRES = Audience("umpires")
 
 def only(side: str) -> Audience:
     return Audience(f"side:{side}")
+
+
+def only_seat(name: str, side: str | None) -> Audience:
+    """The side is part of it, since a ruling can free a seat's name for the other side to take."""
+    return Audience(f"seat:{side}/{name}" if side else f"seat:{name}")
+
+
+def together(*audiences: Audience) -> Audience:
+    """Whoever is in any of them, such as two allies, or a sender and a recipient."""
+    if EVERYONE in audiences:
+        return EVERYONE
+    found = {member for audience in audiences for member in members(audience)}
+    return Audience(",".join(sorted(each for each in found if _its_side(each) not in found))) or UMPIRES
+
+
+def common_to(*audiences: str) -> Audience:
+    """Whoever is in all of them."""
+    sets = [members(audience) for audience in audiences if audience != EVERYONE]
+    in_all = (one for one in chain(*sets) if all(one in each or _its_side(one) in each for each in sets))
+    return together(*in_all) if sets else EVERYONE
+
+
+def members(audience: str) -> list[Audience]:
+    """The single sides and seats that it names."""
+    return [] if audience in (EVERYONE, UMPIRES) else [*map(Audience, audience.split(","))]
+
+
+def _its_side(member: str) -> Audience | None:
+    """That of a member which is a seat, if it has one."""
+    side, slash, _ = member.removeprefix("seat:").partition("/")
+    return only(side) if slash and member.startswith("seat:") else None
 
 
 class Role(StrEnum):
@@ -32,11 +68,17 @@ class Seat(Frozen):
     def neutral_umpire(self) -> bool:
         return self.role is Role.UMPIRE and self.side is None
 
+    @property
+    def alone(self) -> Audience:
+        """The audience for what only this seat is told."""
+        return UMPIRES if self.neutral_umpire else only_seat(self.name, self.side)
+
     def sees(self, audience: str) -> bool:
-        """An umpire with a side sees what that side sees, and no more."""
+        """An umpire with a side sees what that whole side sees, and no more."""
         if audience == EVERYONE or self.neutral_umpire:
             return True
-        return self.side is not None and audience == only(self.side)
+        among = (audience, *members(audience))
+        return (self.side is not None and only(self.side) in among) or self.alone in among
 
     def speaks_for(self, side: str | None) -> bool:
         return self.neutral_umpire or (side is not None and side == self.side)
@@ -47,7 +89,7 @@ class Seat(Frozen):
             raise Forbidden(f"This seat cannot act for {name}.")
 
     def looks_after(self, other: "Seat") -> bool:
-        """Whether this umpire may hand the seat out: it must see no more than the umpire does."""
+        """Whether this umpire may hand the seat out: it must see nothing of another side's."""
         return self.speaks_for(other.side) or (other.side is None and other.role is not Role.UMPIRE)
 
 

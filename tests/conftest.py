@@ -10,7 +10,8 @@ from hypothesis import settings as hypothesis_settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import ORGANISER, Time  # noqa: E402
+from rules.testing.game import Time  # noqa: E402
+from tests.support import ORGANISER  # noqa: E402
 from tests.support.browser import PROGRAMS, Browsers, emptied, launch  # noqa: E402
 from tests.support.memory import Game  # noqa: E402
 from tests.support.processes import Deployment  # noqa: E402
@@ -126,7 +127,7 @@ def every_refusal_is_in_the_schema():
     known, original = set(error_codes()), Refused.__init__
 
     def checked(self, code, rule, detail):
-        assert code in known, "api.error_codes finds a code only where it is written out in the raise"
+        assert code in known, "it is not declared"
         original(self, code, rule, detail)
 
     Refused.__init__ = checked

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from watchkeeper.commands import backup, health, restore, roster, serve, simulate, table, verify
+from watchkeeper.commands import backup, health, restore, roster, ruleset, serve, simulate, table, verify
 from watchkeeper.commands.terminal import plain_failures
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
 ):
     app.command()(plain_failures()(command))
 app.add_typer(table.app, name="table")
+app.add_typer(ruleset.app, name="ruleset")
 
 
 def _print_version(asked: bool) -> None:

@@ -15,6 +15,7 @@ from rich.console import Console
 from wakepy import keep as keep_awake
 
 from api.addresses import hall_addresses
+from rules import registry
 from watchkeeper import data_folder, installation, network
 
 READY = "Watchkeeper is serving on "
@@ -60,6 +61,8 @@ def serve(
         address = address.replace("0.0.0.0", "127.0.0.1")
         settings.LISTENING = host, port
         for_a_person = sample or console.is_terminal
+        for plug_in in registry.left_out():
+            console.print(plug_in.why)
         if sample:
             sample_campaign.show(console, address)
         _show_ways_in(console, host, address, for_a_person=for_a_person)

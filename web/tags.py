@@ -1,6 +1,7 @@
 """Filters and tags for every template, a ruleset's own too."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import urlencode
@@ -11,6 +12,7 @@ from django.utils.safestring import SafeString
 
 from rules import prose
 from rules.names import Names
+from rules.seats import members
 from rules.values import Json
 
 register = Library()
@@ -73,6 +75,13 @@ def told(text: str, names: Names) -> str:
 
 
 @register.filter
+def readers(audience: str, names: Names) -> str:
+    """Who is in a secret's audience."""
+    keys = (re.split("[:/]", member)[-1] for member in members(audience))
+    return prose.listed([*map(names.of, keys), "umpires with no side"])
+
+
+@register.filter
 def is_branch(value: object) -> bool:
     return isinstance(value, Mapping) and bool(value)
 
@@ -108,7 +117,7 @@ def tap(context: Context, action: str, label: str, style: str = "", **wanted: ob
 
 @register.simple_tag(takes_context=True)
 def title_of(context: Context, action: str) -> str:
-    title: str = context["ruleset"].pages.titles.get(action) or prose.capitalised(words(action))
+    title: str = context["ruleset"].title_of(action)
     return title
 
 

@@ -115,5 +115,6 @@ def _acted_for(sender: Seat, name: str) -> Seat:
         return sender
     for seat in sender.campaign.seats.all() if sender.role == Role.UMPIRE else ():
         if seat.name == name and sender.at_table.speaks_for(seat.side or None):
+            seat.stood_in_for = not sender.at_table.neutral_umpire
             return seat
     raise ProblemError(403, "forbidden", "This seat cannot act for that one.")

@@ -29,7 +29,7 @@ from rules.arctic_strike import (
 from rules.arctic_strike.scenario import MOST_SQUADRONS, ArcticScenario
 from rules.arctic_strike.state import LORIS, State
 from rules.arctic_strike.view import ArcticView, view
-from rules.ruleset import RosterReader, Ruleset, read_rules, read_sample
+from rules.ruleset import RosterReader, Ruleset, read_refusal_codes, read_rules, read_sample
 
 RULESET = Ruleset(
     name="arctic-strike",
@@ -65,6 +65,8 @@ RULESET = Ruleset(
     due=lambda state: chain(air_superiority.due(state), air_support.due(state)),
     check=invariants.check,
     check_seen=invariants.check,
+    refusal_codes=read_refusal_codes(__package__),
+    strict_evolve=True,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

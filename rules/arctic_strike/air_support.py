@@ -3,16 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from rules.arctic_strike.orders import (
-    SideEvent,
-    StaffOrder,
-    require_hour,
-    require_on_table,
-    sides_of,
-    this_hour,
-)
+from rules.arctic_strike.orders import SideEvent, StaffOrder, require_on_table, sides_of
 from rules.arctic_strike.scenario import AirRole
 from rules.arctic_strike.state import Card, Sky, State, Superiority
+from rules.days import require_hour, this_hour
 from rules.dice import Dice
 from rules.prose import counted, listed
 from rules.refusals import Forbidden, Refused, look_up

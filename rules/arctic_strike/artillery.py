@@ -9,12 +9,12 @@ from rules.arctic_strike.orders import (
     SideEvent,
     StaffOrder,
     require_on_table,
-    require_play,
     sides_of,
     surviving,
 )
 from rules.arctic_strike.scenario import Arm
 from rules.arctic_strike.state import Battlegroup, State, Unit
+from rules.days import require_play
 from rules.dice import Dice
 from rules.prose import listed
 from rules.refusals import Refused, look_up

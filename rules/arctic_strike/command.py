@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_on_table, this_hour
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_on_table
 from rules.arctic_strike.state import Battlegroup, State
+from rules.days import this_hour
 from rules.dice import Dice
 from rules.refusals import Refused
 from rules.ruleset import Events

@@ -1,31 +1,25 @@
-"""A day's play ends and the next begins. The clock follows `State.night`."""
+"""What happens as a day's play ends, and as the next begins."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
 
 from pydantic import Field
 
+from rules import days
 from rules.arctic_strike.air_superiority import end_air_hour
 from rules.arctic_strike.logistics import settle_supply
-from rules.arctic_strike.orders import require_play
 from rules.arctic_strike.recovery import UnitsReturned, rolls_unmade
 from rules.arctic_strike.state import POOLS, Casualties, State
 from rules.dice import Dice
 from rules.prose import listed
-from rules.refusals import Refused
-from rules.ruleset import Action, Event, Events
-from rules.seats import Seat
+from rules.ruleset import Event, Events
 
 
-class DayEnded(Event[State]):
-    tag = "day_ended"
+class DayEnded(days.DayEnded[State]):
     rules = ("AS-31", "AS-32")
-    day: int
-    hour: int
     charged: bool = Field(description="Whether combat in the unfinished hour costs a LORI.")
 
     def evolve(self, state: State) -> None:
-        state.night = True
+        super().evolve(state)
         if not self.charged:
             state.free_hours.add(self.hour)
 
@@ -33,48 +27,27 @@ class DayEnded(Event[State]):
         return f"Day {self.day} ends during hour {self.hour}, and each repair and medical unit may roll once."
 
 
-class DayStarted(Event[State]):
-    tag = "day_started"
-    day: int
-
+class DayStarted(days.DayStarted[State]):
     def evolve(self, state: State) -> None:
-        state.night, state.day = False, self.day
+        super().evolve(state)
         for group in state.battlegroups.values():
             group.recovering, group.recovery_rolls = Casualties(), {}
 
-    def describe(self, state: State) -> str:
-        return f"Day {self.day} begins."
 
-
-class DayOrder(Action[State]):
-    final = True
-
-    @classmethod
-    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        yield cls()
-
-
-class EndDay(DayOrder):
+class EndDay(days.EndDay[State]):
     """End the hour where it stands, stop the bells and open the night's recovery rolls."""
 
-    tag = "end_day"
-
-    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        require_play(state)
+    def nightfall(self, state: State, dice: Dice) -> Events:
         charged = state.settings.charge_part_hour
         yield DayEnded(day=state.day, hour=state.hour, charged=charged)
         yield from settle_supply(state, state.hour, free=not charged)
         yield from end_air_hour(state, state.hour)
 
 
-class StartDay(DayOrder):
+class StartDay(days.StartDay[State]):
     """Bring recovered units back, and start a fresh hour."""
 
-    tag = "start_day"
-
-    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        if not state.night:
-            raise Refused("not_overnight", None, "The day has not ended.")
+    def dawn(self, state: State, dice: Dice) -> Events:
         yield DayStarted(day=state.day + 1)
         for key, group in state.battlegroups.items():
             if group.recovering != Casualties():

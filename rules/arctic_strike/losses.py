@@ -6,10 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, surviving, this_hour, unit_of
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, surviving, unit_of
 from rules.arctic_strike.scenario import Arm
 from rules.arctic_strike.state import BASE_HITS, POOLS, Battlegroup, Casualties, Pool, State
 from rules.arctic_strike.supply_bases import Attacks
+from rules.days import this_hour
 from rules.dice import Dice
 from rules.prose import counted, listed
 from rules.refusals import Refused

@@ -6,8 +6,9 @@ from typing import Self
 from pydantic import Field
 
 from rules.arctic_strike.command import modifier, require_co
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, commands, this_hour
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, commands
 from rules.arctic_strike.state import Battlegroup, State
+from rules.days import this_hour
 from rules.dice import Dice
 from rules.refusals import Refused, look_up
 from rules.ruleset import Events

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.arctic_strike.map import Table
 from rules.arctic_strike.scenario import ArcticScenario, RosterBattlegroup
 from rules.arctic_strike.state import Battlegroup, Card, Side, Sky, State, TableState, Unit
+from rules.refusals import Pieces
 from rules.seats import Role, Seat, head_table
 
 
@@ -22,7 +23,7 @@ def initial(scenario: ArcticScenario, loris: int = 3, most_squadrons: int = 15) 
         },
         most_squadrons=most_squadrons,
         loris_issued=loris,
-        battlegroups={group.id: muster(group, loris) for group in scenario.battlegroups},
+        battlegroups=Pieces({group.id: muster(group, loris) for group in scenario.battlegroups}),
     )
 
 
@@ -34,7 +35,7 @@ def muster(group: RosterBattlegroup, loris: int) -> Battlegroup:
         kind=group.kind,
         cv=group.cv,
         breakpoint=group.breakpoint,
-        units={unit.name: Unit(unit.arm, unit.count, unit.calibre_mm) for unit in group.units},
+        units=Pieces({unit.name: Unit(unit.arm, unit.count, unit.calibre_mm) for unit in group.units}),
         loris=loris,
     )
 

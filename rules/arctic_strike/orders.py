@@ -23,20 +23,6 @@ def sides_of(state: State, seat: Seat) -> list[str]:
     return [side for side in state.sides if seat.speaks_for(side)]
 
 
-def require_play(state: State) -> None:
-    if not state.hour:
-        raise Refused("clock_not_started", None, "The clock has not been started.")
-    if state.night:
-        raise Refused("clock_overnight", None, "Play has stopped for the night.")
-
-
-def require_hour(state: State, hour: int, rule: str) -> None:
-    """A choice that missed its moment never slides into the next hour."""
-    require_play(state)
-    if hour != state.hour:
-        raise Refused("wrong_hour", rule, f"hour: it is hour {state.hour}, not hour {hour}.")
-
-
 def require_turn(state: State, key: str, turn: int, side: str, rule: str) -> None:
     table = state.tables[key]
     if (turn, side) != (table.turn, table.to_play):
@@ -68,11 +54,6 @@ def surviving(group: Battlegroup, name: str, arms: Collection[Arm], rule: str) -
     if unit.left < 1:
         raise Refused("unit_lost", rule, f"unit: {group.name} has no {name} left.")
     return name, unit
-
-
-def this_hour(state: State) -> str:
-    """The `when` of a roll's label."""
-    return f"hour-{state.hour}"
 
 
 class StaffOrder(Action[State]):

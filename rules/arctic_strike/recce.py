@@ -12,13 +12,12 @@ from rules.arctic_strike.orders import (
     BattlegroupEvent,
     BattlegroupOrder,
     require_on_table,
-    require_play,
     require_turn,
     surviving,
-    this_hour,
 )
 from rules.arctic_strike.scenario import Arm
 from rules.arctic_strike.state import Battlegroup, State
+from rules.days import require_play, this_hour
 from rules.dice import Dice
 from rules.prose import counted
 from rules.refusals import Refused, look_up

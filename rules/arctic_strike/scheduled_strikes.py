@@ -6,8 +6,9 @@ from typing import Self
 from pydantic import Field
 
 from rules.arctic_strike.air_support import require_clear_sky
-from rules.arctic_strike.orders import SideEvent, StaffOrder, require_hour, sides_of
+from rules.arctic_strike.orders import SideEvent, StaffOrder, sides_of
 from rules.arctic_strike.state import State, Strike
+from rules.days import require_hour
 from rules.dice import Dice
 from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events

@@ -6,7 +6,9 @@ from typing import Literal
 
 from rules.arctic_strike.scenario import AirRole, Arm
 from rules.arctic_strike.settings import HouseRules
+from rules.refusals import Pieces
 from rules.ruleset import Game
+from rules.turns import OrderOfPlay
 
 LORIS = 3  # AS-13
 BASE_HITS = 6  # AS-17
@@ -78,11 +80,11 @@ class TableState:
 
     @property
     def turn(self) -> int:
-        return self.player_turns // 2 + 1
+        return OrderOfPlay(self.players).reached(self.player_turns)[0]
 
     @property
     def to_play(self) -> str:
-        return self.players[self.player_turns % 2]
+        return OrderOfPlay(self.players).reached(self.player_turns)[1]
 
 
 @dataclass(slots=True)
@@ -156,7 +158,7 @@ class Battlegroup:
     kind: str
     cv: int
     breakpoint: int
-    units: dict[str, Unit]
+    units: Pieces[Unit]
     loris: int  # With the CO.
     loris_lost: int = 0
     base: Base = field(default_factory=Base)
@@ -213,7 +215,7 @@ class State(Game):
     sectors: dict[str, Sky]
     tables: dict[str, TableState]
     cards: dict[str, Card]
-    battlegroups: dict[str, Battlegroup]
+    battlegroups: Pieces[Battlegroup]
     loris_issued: int  # To each battlegroup, a latecomer's too.
     most_squadrons: int
     day: int = 1

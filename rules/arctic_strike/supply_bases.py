@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, this_hour
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder
 from rules.arctic_strike.scenario import AirRole
 from rules.arctic_strike.state import BASE_HITS, Battlegroup, State
+from rules.days import this_hour
 from rules.dice import Dice
 from rules.prose import counted
 from rules.refusals import Refused

@@ -6,9 +6,10 @@ from typing import Self
 from pydantic import Field
 
 from rules.arctic_strike.air_support import AircraftFlown, CardOrder, may_fly, require_clear_sky
-from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_on_table, require_play
+from rules.arctic_strike.orders import BattlegroupEvent, BattlegroupOrder, require_on_table
 from rules.arctic_strike.scenario import AirRole
 from rules.arctic_strike.state import Battlegroup, Card, State, Transit
+from rules.days import require_play
 from rules.dice import Dice
 from rules.prose import counted
 from rules.refusals import Refused, look_up

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Self
 
-from rules.arctic_strike.orders import require_play, require_turn
+from rules.arctic_strike.orders import require_turn
 from rules.arctic_strike.state import State
 from rules.arctic_strike.transits import count_down
+from rules.days import require_play
 from rules.dice import Dice
 from rules.refusals import Forbidden, look_up
 from rules.ruleset import Action, Event, Events

@@ -41,6 +41,7 @@ class OpenDispute:
     seat: str
     audience: Audience
     rule: str | None
+    complaint: str
 
 
 @dataclass(kw_only=True, slots=True)

@@ -18,15 +18,15 @@ from rules.global_war import (
     production,
     regrouping,
     reports,
-    sequence,
     spotting,
     stand_fast,
+    turns,
     war_entry,
 )
 from rules.global_war.scenario import ISLAND_FORTS, WarScenario
 from rules.global_war.state import SIDES, State
 from rules.global_war.view import WarView, view
-from rules.ruleset import Ruleset, read_rules, read_sample
+from rules.ruleset import Ruleset, read_refusal_codes, read_rules, read_sample
 from rules.seats import head_table
 from rules.tables import replacing
 
@@ -38,7 +38,7 @@ DUE = (
     land_aftermath.due,
     naval_combat.due,
     maintenance.due,
-    sequence.due,
+    turns.due,
     spotting.due,
 )
 
@@ -47,7 +47,7 @@ RULESET = Ruleset(
     title="Global War",
     rules=read_rules(__package__),
     topics=(
-        sequence,
+        turns,
         maintenance,
         fleets,
         regrouping,
@@ -76,6 +76,8 @@ RULESET = Ruleset(
     due=lambda state: (action for due in DUE for action in due(state)),
     check=invariants.check,
     check_seen=lambda state, seat: invariants.check(state),  # None is about what a fleet holds.
+    refusal_codes=read_refusal_codes(__package__),
+    strict_evolve=True,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

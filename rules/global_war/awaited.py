@@ -17,9 +17,9 @@ from rules.global_war.maintenance import AllocateMaintenance, upkeep
 from rules.global_war.movement import RemoveOverstack, overstacked
 from rules.global_war.orders import TurnOrder, phase_name
 from rules.global_war.scenario import Side
-from rules.global_war.sequence import EndPhase
 from rules.global_war.stand_fast import CloseAttacks, OrderDefence
 from rules.global_war.state import Battle, State, enemy_of
+from rules.global_war.turns import EndPhase
 from rules.prose import counted, listed
 from rules.refusals import Refused
 from rules.seats import Seat

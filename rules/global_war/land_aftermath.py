@@ -25,7 +25,7 @@ from rules.global_war.land_attacks import (
     defenders,
 )
 from rules.global_war.neutrality import closed_to, crossings
-from rules.global_war.orders import TurnOrder, about, require_land, require_present, this_turn
+from rules.global_war.orders import TurnOrder, about, require_land, require_present
 from rules.global_war.state import Battle, LandStep, State, enemy_of
 from rules.global_war.tables import land_result
 from rules.global_war.violations import Forfeit, MayViolate
@@ -34,6 +34,7 @@ from rules.refusals import Refused
 from rules.ruleset import Events
 from rules.seats import Seat
 from rules.tables import Reading, Working
+from rules.turns import this_turn
 from rules.values import Id
 
 

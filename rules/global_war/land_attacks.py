@@ -21,7 +21,6 @@ from rules.global_war.orders import (
     require_side,
     require_some,
     require_war,
-    this_turn,
 )
 from rules.global_war.scenario import USA, USSR, Side
 from rules.global_war.state import SIDES, Battle, LandStep, State, enemy_of
@@ -31,6 +30,7 @@ from rules.refusals import Refused, look_up
 from rules.ruleset import Event, Events, Question
 from rules.seats import Seat
 from rules.tables import Odds, Reading, Working
+from rules.turns import this_turn
 from rules.values import Id
 
 PORTS = ("port", "small_island")

@@ -28,7 +28,6 @@ from rules.global_war.orders import (
     require_side,
     require_war,
     require_water,
-    this_turn,
 )
 from rules.global_war.scenario import Side
 from rules.global_war.spotting import search, show
@@ -39,6 +38,7 @@ from rules.refusals import Refused, look_up
 from rules.ruleset import Events
 from rules.seats import Seat
 from rules.tables import Reading
+from rules.turns import this_turn
 from rules.values import Id
 
 AFTER_FIRING: dict[str, NavalStep] = {

@@ -3,6 +3,7 @@
 from rules.global_war.forces import plus, tidy
 from rules.global_war.scenario import USA, WarScenario
 from rules.global_war.state import Fleet, Hex, Nation, Region, Stack, State
+from rules.refusals import Pieces
 
 
 def initial(scenario: WarScenario, island_forts: int = 6) -> State:
@@ -20,10 +21,12 @@ def initial(scenario: WarScenario, island_forts: int = 6) -> State:
         hexes=_chart(scenario),
         stacks={},
         fleet_names={key: fleet.name for key, fleet in scenario.fleets.items() if fleet.name},
-        fleets={
-            key: Fleet(nation=fleet.nation, hex=fleet.hex, units=tidy({fleet.nation: fleet.ships}))
-            for key, fleet in scenario.fleets.items()
-        },
+        fleets=Pieces(
+            {
+                key: Fleet(nation=fleet.nation, hex=fleet.hex, units=tidy({fleet.nation: fleet.ships}))
+                for key, fleet in scenario.fleets.items()
+            }
+        ),
     )
     for key, setup in scenario.nations.items():
         home = [place for at, place in state.hexes.items() if state.owner_of(at) == key]

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
-from typing import ClassVar, Self
+from itertools import product
 
-from rules.dice import Dice
+from rules import turns
 from rules.global_war.forces import Force, minus
 from rules.global_war.scenario import USA, Side
 from rules.global_war.state import SIDES, Fleet, Hex, Nation, Phase, State
-from rules.prose import listed
 from rules.refusals import Forbidden, Refused, look_up
-from rules.ruleset import Action, Event, Events
-from rules.seats import EVERYONE, Audience, Role, Seat, only
-from rules.values import Turn
+from rules.ruleset import Event
+from rules.seats import EVERYONE, Audience, Seat, only
 
-MOST_OFFERS = 60  # Each is tried at every read of the state, and a large map has thousands.
 PHASE_NAMES = {"land": "land movement", "combat": "land combat"}
 SEASONS = ("winter", "spring", "summer", "autumn")
 
@@ -32,9 +28,10 @@ def phase_name(side: Side, phase: Phase) -> str:
     return f"the {'Axis' if side == 'axis' else 'Allied'} {PHASE_NAMES.get(phase, phase)} phase"
 
 
-def this_turn(state: State) -> str:
-    """The `when` of a roll's label."""
-    return f"turn-{state.turn}"
+PLAYER_PHASES: tuple[Phase, ...] = ("naval", "air", "land", "combat", "production")
+PLAY = turns.OrderOfPlay[tuple[Side, Phase]](
+    [("axis", "maintenance"), *product(SIDES, PLAYER_PHASES)], lambda phase: phase_name(*phase)
+)
 
 
 @contextmanager
@@ -53,11 +50,8 @@ def require_side(seat: Seat, side: Side, rule: str | None = None) -> None:
 
 
 def require_phase(state: State, side: Side, *phases: Phase) -> None:
-    if state.phase not in phases or (state.side != side and state.phase != "maintenance"):
-        wanted = listed((phase_name(side, phase) for phase in phases), "or")
-        raise Refused(
-            "wrong_phase", "GW-1", f"This is for {wanted}, and it is {phase_name(state.side, state.phase)}."
-        )
+    now = side if state.phase == "maintenance" else state.side  # Both sides maintain at once.
+    PLAY.require((now, state.phase), "GW-1", *product([side], phases))
 
 
 def own_nation(state: State, seat: Seat, key: str) -> Nation:
@@ -140,33 +134,10 @@ def fleet_secrets(state: State, side: Side) -> Audience:
     return only(side) if state.settings.spotting else EVERYONE
 
 
-class TurnOrder(Action[State]):
-    roles: ClassVar[tuple[Role, ...]] = (Role.STAFF,)
-    turn: Turn
-
-    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        if self.turn != state.turn:
-            raise Refused("wrong_turn", "GW-1", f"turn: it is turn {state.turn}, not turn {self.turn}.")
-        return self.carry_out(state, seat, dice)
-
-    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
-        raise NotImplementedError
-
-    @classmethod
-    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        for side in SIDES:
-            if seat.speaks_for(side):
-                for options in cls.kinds_of_option(state, side):
-                    yield from islice(options, MOST_OFFERS)
-
-    @classmethod
-    def kinds_of_option(cls, state: State, side: Side) -> Iterator[Iterable[Self]]:
-        """Each kind has a limit of its own, so that none crowds another out."""
-        yield cls.options(state, side)
-
-    @classmethod
-    def options(cls, state: State, side: Side) -> Iterable[Self]:
-        return ()
+class TurnOrder(turns.TurnOrder[State, Side]):
+    sides = tuple(SIDES)
+    most_options = 60  # A large map has thousands.
+    turn_rule = "GW-1"
 
 
 class NationEvent(Event[State]):

@@ -10,11 +10,12 @@ from typing import Any
 from rules.dice import Dice
 from rules.global_war.fleets import FleetEvent
 from rules.global_war.forces import Force, strength
-from rules.global_war.orders import FleetSecret, TurnOrder, this_turn
+from rules.global_war.orders import FleetSecret, TurnOrder
 from rules.global_war.state import Fleet, State
 from rules.refusals import look_up
 from rules.ruleset import Event, Events
 from rules.seats import Seat, only
+from rules.turns import this_turn
 from rules.values import Id
 
 SPOTS_ON = 2

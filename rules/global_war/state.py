@@ -23,6 +23,7 @@ from rules.global_war.scenario import JAPAN, USA, Footing, Side
 from rules.global_war.settings import WarSettings
 from rules.global_war.tables import SLOTS
 from rules.prose import listed, titled
+from rules.refusals import Pieces
 from rules.seats import staff_of
 from rules.tables import TableGame
 
@@ -171,7 +172,7 @@ class State(TableGame):
     regions: dict[str, Region]
     hexes: dict[str, Hex]
     stacks: dict[str, Stack]
-    fleets: dict[str, Fleet]
+    fleets: Pieces[Fleet]
     fleet_names: dict[str, str] = field(default_factory=dict)  # They outlast their fleets.
     turn: int = 1
     side: Side = "axis"

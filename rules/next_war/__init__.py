@@ -27,7 +27,7 @@ from rules.next_war import (
 from rules.next_war.scenario import NextWarScenario
 from rules.next_war.state import SIDES, State
 from rules.next_war.view import NextWarView, view
-from rules.ruleset import Ruleset, read_rules, read_sample
+from rules.ruleset import Ruleset, read_refusal_codes, read_rules, read_sample
 from rules.seats import head_table
 from rules.tables import replacing
 
@@ -69,6 +69,8 @@ RULESET = Ruleset(
     view=view,
     check=opening.check,
     check_seen=lambda state, seat: opening.check(state),  # None is about a cadre.
+    refusal_codes=read_refusal_codes(__package__),
+    strict_evolve=True,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from rules.next_war.scenario import ListedShip, ListedSquadron, ListedUnit, NextWarScenario
 from rules.next_war.state import Ship, Site, Squadron, State, Unit, nation_name
+from rules.refusals import Pieces
 
 
 def initial(scenario: NextWarScenario, highest_mine_level: int = 6) -> State:
     return State(
         settings=scenario.settings,
         base_game=scenario.base_game,
-        units={unit.id: muster(unit) for unit in scenario.units},
-        squadrons={each.id: scramble(each) for each in scenario.squadrons},
-        ships={ship.id: launch(ship) for ship in scenario.ships},
+        units=Pieces({unit.id: muster(unit) for unit in scenario.units}),
+        squadrons=Pieces({each.id: scramble(each) for each in scenario.squadrons}),
+        ships=Pieces({ship.id: launch(ship) for ship in scenario.ships}),
         sites={site.id: Site(**site.model_dump(exclude={"id"})) for site in scenario.sites},
         mines=dict(scenario.mines),
         highest_mine_level=highest_mine_level,

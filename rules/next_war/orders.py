@@ -1,24 +1,21 @@
 """What the actions share: the phase that they are meant for, and whose pieces they may name."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, Field
 
-from rules.dice import Dice
 from rules.next_war.scenario import Side
-from rules.next_war.state import PHASE_NAMES, SIDES, Phase, Piece, Ship, Site, Squadron, State, Unit
+from rules.next_war.state import PLAY, SIDES, Phase, Piece, Ship, Site, Squadron, State, Unit
 from rules.prose import listed
 from rules.refusals import Refused, look_up
-from rules.ruleset import Action, Event, Events
-from rules.seats import Role, Seat
-from rules.values import Id, Turn
+from rules.ruleset import Event
+from rules.seats import Seat
+from rules.turns import TurnOrder
+from rules.values import Id
 
 P = TypeVar("P", bound=Piece)
 Fields = dict[str, Any]
-
-EXAMPLES = 2  # For each side. Players name the pieces, so an offer only shows the form.
 
 
 def _distinct(keys: tuple[str, ...]) -> tuple[str, ...]:
@@ -87,9 +84,7 @@ def require_side(side: Side, pieces: Iterable[Piece | Site]) -> None:
 
 
 def require_phase(state: State, rule: str | None, *phases: Phase) -> None:
-    if state.phase not in phases:
-        wanted = listed((PHASE_NAMES[phase] for phase in phases), "or")
-        raise Refused("wrong_phase", rule, f"This is for {wanted}, and it is {PHASE_NAMES[state.phase]}.")
+    PLAY.require(state.phase, rule, *phases)
 
 
 def living(pieces: Mapping[str, P], side: Side) -> dict[str, P]:
@@ -100,31 +95,25 @@ def names(pieces: Mapping[str, Piece], keys: Sequence[str]) -> str:
     return listed(pieces[key].name for key in keys)
 
 
-class Order(Action[State]):
-    """It names its turn and phase, so that a late tap never slides into the next."""
+class Order(TurnOrder[State, Side]):
+    """It names its phase too."""
 
-    roles: ClassVar[tuple[Role, ...]] = (Role.STAFF,)
-    turn: Turn
+    sides = tuple(SIDES)
+    most_options = 2  # Players name the pieces, so an offer only shows the form.
     phase: Phase
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         cls.editable = tuple(name for name in cls.model_fields if name not in Order.model_fields)
 
-    def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        if (self.turn, self.phase) != (state.turn, state.phase):
-            now = f"{PHASE_NAMES[state.phase]} of turn {state.turn}"
-            raise Refused("wrong_turn", None, f"turn: this was meant for another phase, and it is {now}.")
-        return self.carry_out(state, seat, dice)
-
-    def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
-        raise NotImplementedError
+    def missed(self, state: State) -> str | None:
+        if (self.turn, self.phase) == (state.turn, state.phase):
+            return None
+        return f"this was meant for another phase, and it is {PLAY.name(state.phase)} of turn {state.turn}"
 
     @classmethod
-    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        for side in filter(seat.speaks_for, SIDES):
-            for fields in islice(cls.examples(state, side), EXAMPLES):
-                yield cls(turn=state.turn, phase=state.phase, **fields)
+    def options(cls, state: State, side: Side) -> Iterator[Self]:
+        return (cls(turn=state.turn, phase=state.phase, **fields) for fields in cls.examples(state, side))
 
     @classmethod
     def examples(cls, state: State, side: Side) -> Iterable[Fields]:

@@ -7,13 +7,15 @@ from typing import Literal
 from rules.next_war.scenario import Arm, BaseGame, Flak, HouseRules, Kind, Side
 from rules.next_war.stand_ins import SLOTS
 from rules.prose import titled
+from rules.refusals import Pieces
 from rules.tables import TableGame
+from rules.turns import OrderOfPlay, this_turn
 
 Phase = Literal["air", "pact", "nato"]
-PHASES: tuple[Phase, ...] = ("air", "pact", "nato")
 SIDES: dict[Side, str] = {"nato": "NATO", "pact": "the Pact"}  # Within a sentence.
 SIDE_NAMES: dict[str, str] = {"nato": "NATO", "pact": "Warsaw Pact"}
 PHASE_NAMES = {"air": "the air phase", "pact": "the Pact's phase", "nato": "NATO's phase"}
+PLAY = OrderOfPlay[Phase](("air", "pact", "nato"), PHASE_NAMES.__getitem__)
 FLAK: tuple[Flak, ...] = ("D", "C", "B", "A")  # Weakest first.
 
 
@@ -170,9 +172,9 @@ class State(TableGame):
     slots = SLOTS
     settings: HouseRules
     base_game: BaseGame
-    units: dict[str, Unit]
-    squadrons: dict[str, Squadron]
-    ships: dict[str, Ship]
+    units: Pieces[Unit]
+    squadrons: Pieces[Squadron]
+    ships: Pieces[Ship]
     sites: dict[str, Site]
     mines: dict[str, int]
     highest_mine_level: int
@@ -190,7 +192,7 @@ class State(TableGame):
     @property
     def when(self) -> str:
         """For a roll's label."""
-        return f"turn-{self.turn}"
+        return this_turn(self)
 
     def units_in(self, hex: str, side: Side) -> dict[str, Unit]:
         return {

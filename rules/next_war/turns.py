@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from rules import turns
 from rules.dice import Dice
 from rules.next_war.orders import Fields, Order, living, names
 from rules.next_war.scenario import Side
-from rules.next_war.state import PHASE_NAMES, PHASES, SIDES, Phase, State
+from rules.next_war.state import PHASE_NAMES, PLAY, SIDES, Phase, State
 from rules.refusals import Forbidden
 from rules.ruleset import Event, Events
 from rules.seats import Seat
@@ -32,10 +33,7 @@ class PhaseBegan(Event[State]):
         return ("turn", "phase")
 
 
-class TurnEnded(Event[State]):
-    tag = "turn_ended"
-    turn: int
-
+class TurnEnded(turns.TurnEnded[State]):
     def evolve(self, state: State) -> None:
         for unit in state.units.values():
             unit.resupplied = unit.shaken = False
@@ -43,9 +41,6 @@ class TurnEnded(Event[State]):
             squadron.aborted = False
         for ship in state.ships.values():
             ship.spotted = False
-
-    def describe(self, state: State) -> str:
-        return f"Turn {self.turn} ends."
 
 
 class NoZocLifted(Event[State]):
@@ -86,15 +81,13 @@ class EndPhase(Order):
     def carry_out(self, state: State, seat: Seat, dice: Dice) -> Events:
         if state.phase != "air" and not seat.speaks_for(state.phase):
             raise Forbidden(f"Only {SIDES[state.phase]} can end its phase.")
-        phase = PHASES[(PHASES.index(state.phase) + 1) % len(PHASES)]
-        if phase == "air":
+        turn, phase = PLAY.after(state.turn, state.phase)
+        if turn > state.turn:
             yield TurnEnded(turn=state.turn)
-            yield PhaseBegan(turn=state.turn + 1, phase=phase)
-            return
-        yield PhaseBegan(turn=state.turn, phase=phase)
+        yield PhaseBegan(turn=turn, phase=phase)
         if phase == "pact" and state.no_zoc:
             yield NoZocLifted()
-        units = living(state.units, phase)
+        units = {} if phase == "air" else living(state.units, phase)
         if dry := tuple(key for key, unit in units.items() if not (unit.supplied or unit.fuel_1)):
             yield FuelMarked(units=dry)
 

@@ -18,7 +18,7 @@ from rules.north_german_plain.scenario import PlainScenario
 from rules.north_german_plain.state import State, initial
 from rules.north_german_plain.units import STACKING_LIMIT, STEPS
 from rules.north_german_plain.view import PlainView, view
-from rules.ruleset import Ruleset, read_rules, read_sample
+from rules.ruleset import Ruleset, read_refusal_codes, read_rules, read_sample
 from rules.seats import head_table
 from rules.tables import replacing
 
@@ -40,6 +40,8 @@ RULESET = Ruleset(
     view=view,
     due=aftermath.due,
     check=invariants.check,
+    refusal_codes=read_refusal_codes(__package__),
+    strict_evolve=True,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

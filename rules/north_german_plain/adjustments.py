@@ -11,7 +11,7 @@ from rules.north_german_plain.scenario import SUPPORT, SupportKind
 from rules.north_german_plain.state import State
 from rules.north_german_plain.units import Alliance
 from rules.prose import counted
-from rules.refusals import Refused, look_up
+from rules.refusals import CannotApply, Refused, look_up
 from rules.ruleset import Action, Event, Events
 from rules.seats import Seat
 from rules.values import Count, Id
@@ -43,7 +43,7 @@ class UnitStepsAdjusted(Event[State]):
     def evolve(self, state: State) -> None:
         unit = state.units[self.unit]
         if not 0 <= unit.steps + self.by <= unit.full_steps:
-            raise ValueError(f"{self.unit} has no such step")
+            raise CannotApply(f"{self.unit} has no such step")
         unit.steps += self.by
 
     def subjects(self) -> tuple[str, ...]:

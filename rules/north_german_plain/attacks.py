@@ -31,10 +31,11 @@ from rules.north_german_plain.table import effect_of
 from rules.north_german_plain.units import ENEMY, Alliance
 from rules.north_german_plain.zones import Aspect, faces_all_round, zone_of
 from rules.prose import counted, listed
-from rules.refusals import Refused
+from rules.refusals import CannotApply, Refused
 from rules.ruleset import Event, Events, Question
 from rules.seats import Seat
 from rules.tables import Odds, Working
+from rules.turns import this_turn
 from rules.values import Frozen
 
 NOTHING = CombatSupport()
@@ -139,7 +140,7 @@ class HexCombatRolled(Event[State]):
     def evolve(self, state: State) -> None:
         combat = state.fighting()
         if combat.hex != self.hex or combat.result:
-            raise ValueError("this is another combat's roll")
+            raise CannotApply("this is another combat's roll")
         combat.result, combat.losses = self.working.result, dict(self.losses)
         combat.retreats = {
             key: hexes
@@ -162,7 +163,7 @@ class HexCombatRolled(Event[State]):
 def fought_out(engagement: Engagement, last_word: Commitment, dice: Dice) -> Events:
     """The roll and what it forces, once the last commitment is made."""
     state, hex, attacker = engagement.state, engagement.hex, engagement.attacker
-    working = engagement.reading().roll(dice, "combat", hex, f"turn-{state.turn}")
+    working = engagement.reading().roll(dice, "combat", hex, this_turn(state))
     effect = effect_of(state.table("combat"), working.result)
     rolled = HexCombatRolled(
         hex=hex,

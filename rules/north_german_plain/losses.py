@@ -8,7 +8,7 @@ from rules.north_german_plain.orders import on_the_map
 from rules.north_german_plain.state import Combat, State
 from rules.north_german_plain.units import Alliance
 from rules.prose import counted, listed
-from rules.refusals import Refused
+from rules.refusals import CannotApply, Refused
 from rules.ruleset import Event
 
 Spread = tuple[str, ...]  # A unit for each step, in the order that they fall.
@@ -22,7 +22,7 @@ class UnitReduced(Event[State]):
     def evolve(self, state: State) -> None:
         unit, combat = state.living(self.unit), state.fighting()
         if combat.losses.get(unit.side, 0) < 1:
-            raise ValueError("no step is owed")
+            raise CannotApply("no step is owed")
         unit.steps -= 1
         combat.losses[unit.side] -= 1
 

@@ -24,6 +24,7 @@ from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
 from rules.seats import Seat
+from rules.turns import this_turn
 from rules.values import Id
 
 HexPath = Annotated[tuple[Hex, ...], Field(max_length=200)]
@@ -126,7 +127,7 @@ class Disengage(TurnOrder):
             raise Refused("already_rolled", "NGP-5", f"{unit.name} has had its roll in this phase.")
         if not is_engaged(state, unit):
             raise Refused("not_engaged", "NGP-5", f"{unit.name} needs no roll to move.")
-        (roll,) = dice.roll(1, "disengage", self.unit, f"turn-{self.turn}")
+        (roll,) = dice.roll(1, "disengage", self.unit, this_turn(state))
         needed = state.sides[unit.side].disengages_on
         yield DisengagementRolled(unit=self.unit, roll=roll, needed=needed, passed=roll >= needed)
 

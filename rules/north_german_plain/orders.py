@@ -1,18 +1,12 @@
 """What every order checks first: whose it is, and whether this is its moment."""
 
-from typing import ClassVar
-
+from rules import turns
 from rules.north_german_plain.state import Phase, State
 from rules.north_german_plain.units import Alliance, Unit
 from rules.refusals import Refused, look_up
-from rules.ruleset import Action
-from rules.seats import Role, Seat
-from rules.values import Turn
+from rules.seats import Seat
 
-
-class TurnOrder(Action[State]):
-    roles: ClassVar[tuple[Role, ...]] = (Role.STAFF,)
-    turn: Turn
+TurnOrder = turns.TurnOrder[State, Alliance]
 
 
 def require_side(state: State, seat: Seat, side: Alliance) -> None:

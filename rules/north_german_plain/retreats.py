@@ -26,9 +26,7 @@ class UnitRetreated(AfterCombat):
     facing: Facing
 
     def evolve(self, state: State) -> None:
-        combat = state.fighting()
-        del combat.retreats[self.unit]
-        combat.units.remove(self.unit)
+        state.retreated(self.unit).units.remove(self.unit)
         state.travel(state.living(self.unit), self.path, self.facing)
 
     def describe(self, state: State) -> str:
@@ -40,7 +38,7 @@ class UnitCutOff(AfterCombat):
     rules = ("NGP-12",)
 
     def evolve(self, state: State) -> None:
-        del state.fighting().retreats[self.unit]
+        state.retreated(self.unit)
         state.living(self.unit).steps = 0
 
     def describe(self, state: State) -> str:

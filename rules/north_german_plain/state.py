@@ -19,6 +19,7 @@ from rules.north_german_plain.scenario import (
 )
 from rules.north_german_plain.table import COMBAT
 from rules.north_german_plain.units import ALLIANCES, Alliance, Unit
+from rules.refusals import CannotApply
 from rules.tables import TableGame
 from rules.values import Count, Id, Strict
 
@@ -118,13 +119,18 @@ class State(TableGame):
 
     def living(self, key: str) -> Unit:
         if not self.units[key].steps:
-            raise LookupError(f"{key} is eliminated")
+            raise CannotApply(f"{key} is eliminated")
         return self.units[key]
 
     def fighting(self) -> Combat:
         if self.combat is None:
-            raise LookupError("there is no combat")
+            raise CannotApply("there is no combat")
         return self.combat
+
+    def retreated(self, key: str) -> Combat:
+        if self.fighting().retreats.pop(key, None) is None:
+            raise CannotApply(f"{key} owes no retreat")
+        return self.fighting()
 
     def travel(self, unit: Unit, path: Sequence[str], facing: Facing) -> None:
         unit.facing = facing
@@ -138,7 +144,7 @@ class State(TableGame):
         if combat := self.combat:
             losses = any(steps and self.engaged(combat, side) for side, steps in combat.losses.items())
             if combat.result is None or losses or any(self.units[key].steps for key in combat.retreats):
-                raise ValueError(f"the combat at {combat.hex} is unfinished")
+                raise CannotApply(f"the combat at {combat.hex} is unfinished")
         self.combat = None
 
     def begin(self, side: Alliance, phase: Phase) -> None:

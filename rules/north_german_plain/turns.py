@@ -1,7 +1,8 @@
 """The sequence of play, the objectives and the end of the game (NGP-11, NGP-14)."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Self
+from itertools import product
+from typing import Self, get_args
 
 from pydantic import Field
 
@@ -12,6 +13,7 @@ from rules.north_german_plain.units import ALLIANCES, ENEMY, Alliance
 from rules.prose import counted
 from rules.ruleset import Event, Events
 from rules.seats import Seat
+from rules.turns import OrderOfPlay
 
 
 def points(state: State, side: Alliance) -> int:
@@ -102,17 +104,14 @@ class EndPlayerPhase(TurnOrder):
         require_side(state, seat, self.side)
         require_phase(state, self.turn, self.side, self.phase)
         require_no_combat(state)
-        last_phase = self.phase == "combat" and self.side != state.first_player
+        play = OrderOfPlay([*product((state.first_player, ENEMY[state.first_player]), get_args(Phase))])
+        turn, (side, phase) = play.after(self.turn, (self.side, self.phase))
         wiped_out = tuple(side for side in ALLIANCES if not state.army(side))
-        if (last_phase and self.turn >= state.turns) or wiped_out:
+        if turn > state.turns or wiped_out:
             score = {side: points(state, side) for side in ALLIANCES}
             yield BattleDecided(winner=leader(state), points=score, wiped_out=wiped_out)
-        elif last_phase:
-            yield TurnBegan(turn=self.turn + 1)
-        elif self.phase == "movement":
-            yield PlayerPhaseBegan(side=self.side, phase="combat")
         else:
-            yield PlayerPhaseBegan(side=ENEMY[self.side], phase="movement")
+            yield TurnBegan(turn=turn) if turn > self.turn else PlayerPhaseBegan(side=side, phase=phase)
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:

@@ -15,3 +15,30 @@ export const vague: Schemas["ActionRequest"] = { id: "", type: "report_combat", 
 export function sectorLost(event: Schemas["ShownEvent"]): string | undefined {
   return event.type === "squadron_lost" ? event.data.sector : undefined;
 }
+
+export function squadronsOf(state: Schemas["State"]): number | undefined {
+  return state.ruleset === "arctic-strike" ? state.game.sides.nato?.squadrons : undefined;
+}
+
+export function turnOf(state: Schemas["State"]): number {
+  // @ts-expect-error: Arctic Strike's turns belong to its tables.
+  state.game.turn;
+  return state.ruleset === "arctic-strike" ? 0 : state.game.turn;
+}
+
+export function buttons(state: Schemas["State"], id: string): [string, Schemas["ActionRequest"]][] {
+  return state.allowed_actions.flatMap((allowed) =>
+    allowed.choices.map((data, index): [string, Schemas["ActionRequest"]] => [
+      allowed.labels[index],
+      { id, type: allowed.type, data },
+    ]),
+  );
+}
+
+export function edited(allowed: Schemas["AllowedAction"], id: string): Schemas["ActionRequest"] {
+  const choice = allowed.choices[0] as Schemas["ExtendHour"];
+  return { id, type: "extend_hour", data: { ...choice, seconds: 2 * choice.seconds } };
+}
+
+// @ts-expect-error: there is no such action.
+export const misspelt: Schemas["ActionRequest"] = { id: "", type: "ring_bel", data: { hour: 1 } };

@@ -1,4 +1,5 @@
 import importlib
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ from uuid import uuid4
 from drf_spectacular.validation import validate_schema
 from jsonschema import Draft202012Validator
 
+from tests.releases.fixtures import RELEASES, read_json
 from tests.support import CHECKOUT
 from tests.support.arctic import NORD, contest, fight
 from tests.support.remote import Campaign
@@ -34,6 +36,25 @@ def test_the_schema_is_valid_openapi_with_one_plain_name_for_each_model(http):
     assert {"ArcticStrikeAllocateFighters", "ArcticStrikeView", "IssueRuling"} <= names
     # pydantic tells two models of one name apart by their modules, which would make a module's name public.
     assert [name for name in names if not name.isalnum()] == []
+
+
+def test_the_schema_is_at_most_three_fifths_of_the_first_releases(http):
+    documents = (http.get("schema").json(), read_json(RELEASES[0] / "openapi.json.gz"))
+    today, released = (len(json.dumps(each, separators=(",", ":"))) for each in documents)
+    assert today <= 0.6 * released
+
+
+def test_what_the_server_sends_fits_the_schema_and_a_stray_field_does_not(http):
+    components, campaign = http.get("schema").json()["components"], Campaign(http).start()
+
+    def fits(name, body):
+        return Draft202012Validator(
+            {"components": components, "$ref": f"#/components/schemas/{name}"}
+        ).is_valid(body)
+
+    state, sent = campaign.state(NORD), {"id": str(uuid4()), "type": "ring_bell", "data": {"hour": 1}}
+    assert (fits("State", state), fits("State", {**state, "ruleset": "next-war"})) == (True, False)
+    assert (fits("ActionRequest", sent), fits("ActionRequest", {**sent, "huor": 1})) == (True, False)
 
 
 def test_the_committed_schema_is_current(http):

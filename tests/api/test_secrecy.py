@@ -1,4 +1,4 @@
-"""Two campaigns that differ only in one side's secrets look the same to everybody else."""
+"""Two campaigns that differ only in one audience's secrets look the same to everybody else."""
 
 import re
 from random import Random
@@ -7,8 +7,9 @@ from uuid import UUID
 import pytest
 
 from rules.registry import installed
-from tests.support import playing_umpires
-from tests.support.random_play import busy_seats, random_move, random_ruling, vary
+from rules.testing.random_play import random_ruling, vary
+from tests.support import envoys, playing_umpires
+from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
 # With the IDs that a form makes up.
@@ -128,7 +129,7 @@ def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
         seat, action, data = random_move(twins.first, random, twins.seats)
         side = twins.seats[seat]["side"]
         (allowed,) = [each for each in twins.first.state(seat)["allowed_actions"] if each["type"] == action]
-        other = vary(random, allowed, random.choice(allowed["choices"]))
+        other = vary(random, allowed["editable"], random.choice(allowed["choices"]))
         if move > 10 * seed and side and other != data and action in secret_actions(twins.first):
             receipts = [response.json() for response in twins.send(seat, action, data, other)]
             if any(
@@ -160,3 +161,31 @@ def test_a_hand_of_air_cards_and_its_size_are_hidden(http, wall_clock):
     twins.send("umpire", "ring_bell", {"hour": 1})
     for outsider in twins.outsiders("nato"):
         twins.assert_hidden_from(outsider)
+
+
+@pytest.mark.parametrize(
+    ("heard", "outsiders"),
+    [
+        (([], ["pikes"]), ("guards", "crown-staff", "crown-umpire", "league-umpire", "raiders", "hall")),
+        ((["crown", "league"], ["guards"]), ("raiders", "clans-umpire", "hall")),
+    ],
+)
+def test_a_secret_of_some_sides_and_seats_is_hidden_and_so_is_who_they_are(
+    http, wall_clock, monkeypatch, heard, outsiders
+):
+    monkeypatch.setitem(installed(), "envoys", envoys.RULESET)
+    twins = Twins(http, "envoys")
+    twins.send("umpire", "start_clock", {})
+    said = twins.send("lancers", "pledge", *({"to": to, "coins": 3 + len(to)} for to in heard))[0].json()[
+        "id"
+    ]
+    twins.send("umpire", "ring_bell", {"hour": 1})
+    rulings = ({"reason": "Misheard", "amend": {said: {"coins": coins}}} for coins in (8, 9))
+    assert all(response.is_success for response in twins.send("umpire", "issue_ruling", *rulings))
+    assert [twin.view("lancers")["tallies"] for twin in twins.pair] == [{"lancers": 8}, {"lancers": 9}]
+    for outsider in outsiders:
+        twins.assert_hidden_from(outsider)
+    if "crown-umpire" in outsiders:
+        twins.assert_alike([twin.page("crown-umpire", "audit?for=lancers") for twin in twins.pair])
+        twins.assert_alike([twin.page("crown-umpire", "everything?for=lancers") for twin in twins.pair])
+        assert "A pledge of 8" in twins.first.page("umpire", "everything?for=lancers").text

@@ -13,9 +13,11 @@ import psutil
 import pytest
 
 from api.streaming import frames, hub
+from rules.registry import installed
 from rules.seats import SYSTEM
-from tests.support import at_once, eventually
+from tests.support import CHECKOUT, at_once, envoys, eventually
 from tests.support.arctic import NORD, allocate, contest, order
+from tests.support.plugins import lay
 from tests.support.processes import Deployment, OwnRedis, free_port, listening
 from tests.support.remote import Campaign, bearer
 
@@ -36,6 +38,32 @@ def entries(lines):
             entry = json.loads(next(lines).removeprefix("data: "))
             assert entry["seq"] == int(line[4:])
             yield entry
+
+
+def test_the_stream_the_list_and_the_export_show_a_sets_secret_to_just_its_members(
+    laptop, tmp_path, monkeypatch
+):
+    monkeypatch.setitem(installed(), "envoys", envoys.RULESET)
+    lay(tmp_path / "plugins", "envoys", "tests.support.envoys:RULESET")
+    laptop.env["PYTHONPATH"] = f"{tmp_path / 'plugins'}{os.pathsep}{CHECKOUT}"
+    campaign = Campaign(laptop.start().http, "envoys").start()
+    said = campaign.act("lancers", "pledge", to=["league"], coins=5)["id"]
+    last = campaign.act("umpire", "issue_ruling", reason="Six", amend={said: {"coins": 6}})["checkpoint"][
+        "seq"
+    ]
+    for seat in campaign.seats:
+        heard, listed = seat in ("umpire", "lancers", "pikes", "league-staff"), campaign.events(seat=seat)
+        with stream(campaign, seat, 0) as events:
+            assert [each.get("text") for each in islice(events, last)] == [
+                each.get("text") for each in listed
+            ]
+        export = campaign.get(seat, "export").text
+        assert ("pledge of 5" in str(listed), "pledge of 5" in export, "pledge of 6" in export) == (
+            heard,
+        ) * 3
+        corrected = campaign.read(seat, "events", history="corrected", type="pledged")["events"]
+        assert [each["data"]["coins"] for each in corrected] == [6] * heard
+        assert all("sealed" not in listed[each["correction"]["seq"] - 1] for each in corrected)
 
 
 def test_resuming_at_any_event_gives_what_the_event_list_gives(live):

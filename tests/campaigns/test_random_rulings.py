@@ -11,7 +11,8 @@ from rules.engine.corrections.replacements import is_correction, overlay_of
 from rules.engine.log.replay import replay
 from rules.engine.log.verification import Verifier
 from rules.registry import installed
-from tests.support.random_play import busy_seats, random_move, random_ruling
+from rules.testing.random_play import random_ruling
+from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
 

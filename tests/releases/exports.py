@@ -14,9 +14,10 @@ from rules.engine.log.verification import Unsound, Verifier
 from rules.engine.play.views import view_state
 from rules.registry import installed
 from rules.seats import SYSTEM
+from rules.testing.game import SIGNING_KEY
 from tests.releases.fixtures import read_text, write_json, write_text
 from tests.support import CHECKOUT
-from tests.support.memory import SIGNING_KEY, Game
+from tests.support.memory import Game
 
 
 def exports_of(release):

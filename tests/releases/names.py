@@ -11,6 +11,7 @@ import typer
 from pydantic import BaseModel
 
 import rules.tables
+import rules.testing
 from rules.registry import installed
 from tests.support import CHECKOUT
 from watchkeeper.cli import app
@@ -19,9 +20,10 @@ from web.tags import register
 MODULES = [
     *(f"rules.{name}" for name in ("ruleset", "values", "seats", "refusals", "malformed", "prose")),
     *(f"rules.{name}" for name in ("differences", "asks", "bots", "dice", "sheets", "tables")),
+    *(f"rules.{name}" for name in ("names", "turns", "days", "testing")),
     *(f"rules.tables.{module.name}" for module in pkgutil.iter_modules(rules.tables.__path__)),
 ]
-SINGLE_NAMES = ["rules.decisions:may_send", "rules.lifecycle:SeatAdded"]
+SINGLE_NAMES = ["rules.decisions:may_send", "rules.lifecycle:SeatAdded", "rules.registry:installed"]
 GONE = object()
 
 
@@ -111,7 +113,9 @@ def _defined_in(module):
     for name in dict.fromkeys([*own, *getattr(module, "__all__", ())]):
         if hasattr(module, name):
             yield f"{module.__name__}:{name}"
-            if inspect.isclass(thing := getattr(module, name)) and thing.__module__ == module.__name__:
+            if inspect.isclass(thing := getattr(module, name)) and (
+                thing.__module__ == module.__name__ or (module is rules.testing)
+            ):
                 members = [*vars(thing), *vars(thing).get("__annotations__", ()), *_fields(thing)]
                 for member in dict.fromkeys(members):
                     full = f"{module.__name__}:{name}.{member}"

@@ -55,6 +55,8 @@ class Comparison:
         before, after = _choices(self.released, was), _choices(self.today, now)
         for choice in before:
             alike = [each for each in after if _kind(each) in (_kind(choice), ())]
+            if not alike and not sent and (tagged := [e for e in after if _kind(e)[:-1] == _kind(choice)]):
+                alike = [_as_one(tagged)]
             faults = (list(self._choice(choice, each, sent)) for each in alike)
             name = " ".join(map(str, _kind(choice)))
             fewest = min(faults, key=len, default=[" is gone"])
@@ -124,6 +126,15 @@ def _merged(one, other):
         "required": [*one.get("required", ()), *other.get("required", ())],
     }
     return other | one | both
+
+
+def _as_one(variants):
+    """An answer that is now told apart by a tag, as a client that knows of no tag reads it."""
+    shared = set.intersection(*(set(each["properties"]) for each in variants))
+    return {
+        "properties": {name: {"anyOf": [each["properties"][name] for each in variants]} for name in shared},
+        "required": set.intersection(*(set(each["required"]) for each in variants)),
+    }
 
 
 def _kind(choice):

@@ -1,7 +1,6 @@
 """Nothing that a release made public is removed or narrowed."""
 
 import json
-from functools import reduce
 
 import pytest
 
@@ -28,17 +27,39 @@ def test_the_schema_has_only_grown(release):
         ("JoinRequest properties code maxLength", 63, "narrower or other maxLength"),
         ("AddSeat properties role enum", ["umpire", "staff"], "has lost 'spectator'"),
         ("AddSeat required", ["name", "role", "side"], "side is now required"),
-        ("AddSeatRequest properties type const", "new_seat", "(object add_seat) is gone"),
+        ("AddSeatRequest allOf 1 properties type const", "new_seat", "(object add_seat) is gone"),
     ],
 )
 def test_a_narrowed_schema_is_caught(path, value, told):
     narrowed, (*steps, last) = json.loads(TODAY), path.split()
-    part = reduce(dict.get, steps, narrowed["components"]["schemas"])
+    part = narrowed["components"]["schemas"]
+    for step in steps:
+        part = part[int(step) if step.isdecimal() else step]
     if value is None:
         del part[last]
     else:
         part[last] = value
     assert any(told in fault for fault in Comparison(json.loads(TODAY), narrowed).breaks())
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (lambda shapes: shapes["State"]["anyOf"].pop(), ".game"),
+        (lambda shapes: shapes["StateEnvelope"]["properties"].pop("clock"), ".clock is gone"),
+        (
+            lambda shapes: shapes["NextWarState"]["allOf"][1]["required"].remove("game"),
+            "game is now optional",
+        ),
+        (lambda shapes: shapes["ShownEventEnvelope"]["properties"].pop("hour"), ".hour is gone"),
+    ],
+)
+def test_a_loss_from_a_shared_envelope_is_caught(change, told):
+    narrowed = json.loads(TODAY)
+    change(narrowed["components"]["schemas"])
+    assert any(
+        told in fault for fault in Comparison(read_json(RELEASES[0] / "openapi.json.gz"), narrowed).breaks()
+    )
 
 
 @every_release

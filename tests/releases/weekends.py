@@ -8,10 +8,11 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from rules.testing.random_play import random_ruling
 from tests.releases.fixtures import write_json, write_text
 from tests.support import ORGANISER
 from tests.support.processes import POSTGRES_PROGRAMS, Deployment
-from tests.support.random_play import busy_seats, random_move, random_ruling
+from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign, bearer
 
 BOTS_ACTIONS = 30

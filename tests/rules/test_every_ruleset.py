@@ -9,8 +9,10 @@ import pytest
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
 from rules.registry import installed
+from rules.testing.checks import CHECKS, fault_of
+from rules.testing.game import Hall
 from tests.support import CHECKOUT
-from tests.support.memory import Game, Hall
+from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
 from watchkeeper.rule_pages import refreshed
 
@@ -28,6 +30,11 @@ def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset
             assert set(event.rules) <= known
         assert list(game.ruleset.check(game.campaign.game)) == []
     assert replay(game.ruleset, game.log) == game.campaign
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_it_passes_the_checks_that_authors_get(ruleset, check):
+    assert fault_of(CHECKS[check], installed()[ruleset], seed=0) is None
 
 
 def test_no_two_actions_or_event_versions_share_a_name(ruleset):

@@ -2,26 +2,14 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Barrier
 
 from rules.registry import installed
+from rules.testing import random_play
 
 ORGANISER = "organiser-token-for-tests"
 CHECKOUT = Path(__file__).parents[2]
-
-
-class Time:
-    def __init__(self):
-        self.start = self.now = datetime(2026, 5, 9, 10, 17, tzinfo=UTC)
-
-    def wait(self, seconds):
-        self.now += timedelta(seconds=seconds)
-
-    def after(self, seconds):
-        """That long after the start, as the API writes it."""
-        return (self.start + timedelta(seconds=seconds)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def new_campaign(ruleset="arctic-strike", dice_seed="test", seats=None, **scenario):
@@ -32,10 +20,7 @@ def new_campaign(ruleset="arctic-strike", dice_seed="test", seats=None, **scenar
 
 
 def playing_umpires(ruleset="arctic-strike"):
-    """An umpire for each side."""
-    rules = installed()[ruleset]
-    sides = {seat.side for seat in rules.seats(rules.opening(rules.sample)) if seat.side}
-    return {f"{side}-umpire": {"role": "umpire", "side": side} for side in sorted(sides)}
+    return random_play.playing_umpires(installed()[ruleset])
 
 
 def at_once(*calls):

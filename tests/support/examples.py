@@ -13,9 +13,10 @@ from rules.engine.play.views import face_down
 from rules.malformed import Malformed
 from rules.refusals import Refused
 from rules.registry import installed
+from rules.testing.game import SIGNING_KEY, Hall
 from tests.support import CHECKOUT
 from tests.support.arctic import allocate
-from tests.support.memory import SIGNING_KEY, Game, Hall
+from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
 
 PROBLEM = {

@@ -6,11 +6,12 @@ It looks for the way in memory, which is quick. The same seed gives a server the
 from itertools import cycle
 from random import Random
 
-from rules.engine.play.offers import offer_of
+from rules.engine.play.offers import offers, trial_moment
 from rules.tables.replacing import slots_of
+from rules.testing.random_play import play_on, vary
 from tests.support import new_campaign, plain
 from tests.support.memory import Game
-from tests.support.random_play import busy_seats, play_on, seats_of, vary
+from tests.support.random_play import busy_seats, seats_of
 from tests.support.remote import Campaign
 
 GAMES, MOVES = 12, 400
@@ -69,9 +70,8 @@ class Tour:
         state = self.game.campaign
         for kind in kinds:
             for seat in sorted(self.seats, key=lambda name: state.seats[name].role == "umpire"):
-                if offer := offer_of(self.game.listed, state, state.seats[seat], kind):
-                    choice = self.random.choice(offer.choices)
-                    return seat, kind, vary(self.random, dict(offer), choice)
+                if found := offers(trial_moment(self.game.listed, state), state.seats[seat], kind):
+                    return seat, kind, vary(self.random, kind.editable, self.random.choice(found).data)
         return None
 
     def play_on(self, preferred=()):

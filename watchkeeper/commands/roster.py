@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from rules import registry
 from rules.engine.desk.founding import scenario_in
 from rules.sheets import read_sheets
-from watchkeeper.commands.terminal import read_file, ruleset_named
+from watchkeeper.commands.terminal import read_file
 from watchkeeper.failure import Failure
 
 
@@ -21,7 +21,7 @@ def roster(
     """Print a spreadsheet's battlegroups as a scenario takes them."""
     name, own = scenario_in(read_file(scenario)) if scenario else (None, None)
     rules = (
-        ruleset_named(name) if name else next(each for each in registry.installed().values() if each.roster)
+        registry.named(name) if name else next(each for each in registry.installed().values() if each.roster)
     )
     if rules.roster is None:
         raise Failure(f"{rules.title} has no roster.")

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from watchkeeper.commands.terminal import console, ruleset_named
+from rules import registry
+from watchkeeper.commands.terminal import console
 from watchkeeper.failure import Failure
 
 
@@ -23,7 +24,7 @@ def simulate(
     """Let bots play a whole campaign through the HTTP API, and print it as it goes."""
     from watchkeeper import data_folder, simulator
 
-    rules = ruleset_named(ruleset)
+    rules = registry.named(ruleset)
     token = data_folder.key("WATCHKEEPER_ORGANISER_TOKEN") if url else secrets.token_hex(32)
     if not token:
         raise Failure("Set WATCHKEEPER_ORGANISER_TOKEN to that server's organiser token.")

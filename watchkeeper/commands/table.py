@@ -8,6 +8,7 @@ import typer
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from rules import registry
 from rules.malformed import parse
 from rules.refusals import look_up
 from rules.tables import Audit, Table, audit
@@ -20,7 +21,7 @@ from rules.tables.patches import PatchName, patched
 from rules.tables.replacing import slots_of
 from rules.tables.table import Modifiers
 from rules.tables.throws import DiceKind
-from watchkeeper.commands.terminal import plain_failures, read_file, ruleset_named
+from watchkeeper.commands.terminal import plain_failures, read_file
 from watchkeeper.failure import Failure
 
 M = TypeVar("M", bound=BaseModel)
@@ -143,7 +144,7 @@ def stand_in(
     output: Output = None,
 ) -> None:
     """Print one of our stand-in tables as CSV, to study or to type your own over."""
-    rules = ruleset_named(ruleset)
+    rules = registry.named(ruleset)
     if not (slots := slots_of(rules)):
         raise Failure(f"{rules.title} has no tables.")
     if name is None:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
 
-from rules import registry
 from rules.malformed import Malformed
 from rules.refusals import Refused
-from rules.ruleset import Ruleset
+from rules.registry import NotInstalled
 from rules.sheets import MOST_BYTES
 from watchkeeper.failure import Failure
 
@@ -27,7 +26,7 @@ Data = Annotated[
 def plain_failures() -> Iterator[None]:
     try:
         yield
-    except (Failure, Refused) as failure:
+    except (Failure, Refused, NotInstalled) as failure:
         lines = [str(failure)]
     except Malformed as error:
         lines = [*map(str, error.faults), *([f"And {error.untold} more."] if error.untold else [])]
@@ -37,12 +36,6 @@ def plain_failures() -> Iterator[None]:
         return
     typer.echo("\n".join(lines), err=True)
     raise typer.Exit(1)
-
-
-def ruleset_named(name: str) -> Ruleset[Any]:
-    if name not in registry.installed():
-        raise Failure(f"There is no ruleset '{name}'. Installed: {', '.join(registry.installed())}.")
-    return registry.installed()[name]
 
 
 def read_file(file: Path) -> bytes:

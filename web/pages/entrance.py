@@ -7,6 +7,7 @@ from api import throttles
 from api.endpoint import cookie_name
 from campaigns import credentials
 from campaigns.states import state_at
+from rules import registry
 from web.errors import page
 
 COOKIE_SECONDS = 400 * 86_400  # The longest that browsers keep one. Some games take a year.
@@ -16,7 +17,8 @@ COOKIE_SECONDS = 400 * 86_400  # The longest that browsers keep one. Some games 
 def home(request: HttpRequest) -> HttpResponse:
     tokens = [token for name, token in request.COOKIES.items() if name.startswith("seat.")]
     seats = filter(None, map(credentials.by_token, tokens[:50]))
-    held = [(seat, state_at(seat.campaign, seat.campaign.seq).seat_name(seat.name)) for seat in seats]
+    playable = (seat for seat in seats if seat.campaign.ruleset_name in registry.installed())
+    held = [(seat, state_at(seat.campaign, seat.campaign.seq).seat_name(seat.name)) for seat in playable]
     return render(request, "web/home.html", {"held": held})
 
 

@@ -14,6 +14,7 @@ from rules.decisions import may_send
 from rules.engine.desk.clock import BellRang
 from rules.engine.log.codec import codec_for
 from rules.seats import Role
+from web.scoreboard import scoreboard_of
 from web.visit import Visit, seat_page
 
 JUST_RANG = timedelta(minutes=2)
@@ -58,6 +59,7 @@ def _hall(visit: Visit) -> HttpResponse:
     return visit.render(
         visit.own_template("hall", "hall"),
         acting="",
+        scoreboard=lambda: scoreboard_of(visit.state["game"], visit.state["side_names"]),
         rulings=docket.rulings(visit.seat)[:2],
         address=public_address(visit.request),
     )

@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.dice import Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment, OpenDispute
 from rules.engine.corrections.history import as_public, find, unknown
+from rules.prose import quoted
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
 from rules.seats import EVERYONE, Audience, Role, Seat
@@ -37,7 +38,7 @@ class DisputeRaised(DisputeEvent):
     rule: str | None
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        state.disputes[self.dispute] = OpenDispute(self.by, self.to, self.rule)
+        state.disputes[self.dispute] = OpenDispute(self.by, self.to, self.rule, self.complaint)
 
     def cites(self) -> tuple[str, ...]:
         return (self.rule,) if self.rule else ()
@@ -114,6 +115,9 @@ class WithdrawDispute(CampaignAction):
         if raised.seat != seat.name:
             raise Forbidden(f"This dispute is for {state.campaign.seat_name(raised.seat)} to withdraw.")
         yield DisputeWithdrawn(dispute=self.dispute, to=raised.audience, by=seat.name)
+
+    def choice_label(self, state: Moment) -> str:
+        return f"Withdraw dispute: {quoted(state.campaign.disputes[self.dispute].complaint)}"
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:

@@ -3,14 +3,32 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
-from rules.engine.campaign import Log
+from rules.engine.campaign import CampaignState, Log, Moment
 from rules.engine.corrections.replacements import HistoryCorrected, Place, SecretResealed
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Flag, How, Record
 from rules.refusals import Refused
-from rules.seats import EVERYONE
+from rules.seats import EVERYONE, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """A campaign's past, in the hands of the seat that would correct it."""
+
+    moment: Moment
+    seat: Seat
+    seed: bytes  # Rolls whatever was not rolled before.
+
+    @property
+    def log(self) -> Log:
+        return self.moment.log
+
+    @property
+    def present(self) -> CampaignState[Any]:
+        return self.moment.campaign
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +59,14 @@ class Played:
         """Where this event of one of its versions is logged, unless a correction carries it."""
         logged = self.versions[0].events
         return self.place.first + index if index < len(logged) and logged[index] is event else None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    played: Played
+    new: Version
+    refusal: Refused | None = None  # Why it is flagged.
+    passed_over: tuple[Record, ...] | None = None  # What recalculating would have given, where it is kept.
 
 
 def unknown(action: str) -> Refused:
@@ -107,9 +133,8 @@ def _read(
                 played.versions.pop()
             else:
                 pending[played.id] = dict(enumerate(played.now.events))
-            standing = {
-                i: event for i, event in pending[played.id].items() if event.audience != entry.audience
-            }
+            audience = part.audience or entry.audience
+            standing = {i: event for i, event in pending[played.id].items() if event.audience != audience}
             for index, body in part.events.items():
                 standing[index] = played.versions[0].events[index] if body is None else read(entry, body)
             pending[played.id] = standing

@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import Field, JsonValue
 from pydantic_core import to_json
 
-from rules.engine.corrections.rework import Change, Rework
+from rules.engine.corrections.history import Change
+from rules.engine.corrections.plan import Plan
 from rules.engine.corrections.shares import differences_for, instructions_for
 from rules.engine.log.records import How, Record
 from rules.seats import Audience, Seat
@@ -57,10 +58,10 @@ class Preview(Frozen):
     )
 
 
-def preview_of(rework: Rework, audience: Audience) -> Preview:
-    seat, obstacles, found = rework.seat, rework.obstacles, differences_for(rework, rework.seat)
+def preview_of(plan: Plan, audience: Audience) -> Preview:
+    seat, obstacles, found = plan.history.seat, plan.obstacles, differences_for(plan, plan.history.seat)
     ordered, followed = list[Affected](), list[Affected]()
-    for change in rework.changes:
+    for change in plan.changes:
         if entry := _affected(change, seat):
             by_order = change.new.basis != change.played.now.basis and (entry.seat or entry.action)
             (ordered if by_order else followed).append(entry)
@@ -68,7 +69,7 @@ def preview_of(rework: Rework, audience: Audience) -> Preview:
         targets=ordered,
         affected=followed,
         differences=[ChangedValue(path=".".join(d.path), before=d.before, after=d.after) for d in found],
-        instructions=instructions_for(rework, seat),
+        instructions=instructions_for(plan, seat),
         broken=obstacles.certain,
         doubts=obstacles.doubts(),
         provisional=obstacles.new_dice or obstacles.blind,
@@ -77,7 +78,7 @@ def preview_of(rework: Rework, audience: Audience) -> Preview:
         digest="",
     )
     # Keyed, because the digest is logged with the ruling and the preview may hold guessable secrets.
-    digest = hmac.digest(rework.moment.seed, b"preview:" + to_json(preview), "sha256")
+    digest = hmac.digest(plan.history.moment.seed, b"preview:" + to_json(preview), "sha256")
     return preview.model_copy(update={"digest": digest.hex()})
 
 

@@ -13,7 +13,7 @@ from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Correction, Fact, Flag, How, ShownEvent
 from rules.ruleset import Ruleset
-from rules.seats import Audience
+from rules.seats import SYSTEM, Audience, Seat
 from rules.values import Frozen
 
 F = TypeVar("F", bound=Fact)
@@ -35,6 +35,9 @@ class Replacement(Frozen):
     """All the events that one action has, from now on, for one audience."""
 
     action: str
+    audience: Audience | None = Field(
+        None, exclude_if=lambda value: value is None, description="Left out if it is that of its entry."
+    )
     place: Place
     how: How
     basis: str | None = Field(description="The ruling, if any, that last said what the action itself is.")
@@ -57,8 +60,7 @@ class HistoryCorrected(CampaignEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.ledger.rerolls |= {stem_of(label): label for label in self.free_labels}
-        if self.replacements:
-            state.corrections[self.to] = self.effective_at
+        state.corrections |= {part.audience or self.to: self.effective_at for part in self.replacements}
 
     def audience(self) -> Audience:
         return self.to
@@ -122,19 +124,23 @@ class Patch:
 Overlay = dict[int, Patch]
 
 
-def overlay_of(ruleset: Ruleset[Any], corrections: Iterable[Entry]) -> Overlay:
-    """From `history_corrected` entries, in order. For each action and audience the latest counts."""
+def overlay_of(ruleset: Ruleset[Any], corrections: Iterable[Entry], eyes: Seat = SYSTEM) -> Overlay:
+    """From `history_corrected` entries, in order. For each action and audience the latest counts.
+
+    Each member of an audience has a copy of its replacement. Events are read from one that `eyes` can see.
+    """
     read = codec_for(ruleset).read_event
     shares = [(entry, read(entry)) for entry in corrections]
+    in_effect = (each for each in shares if each[1].data.effective_at <= shares[-1][0].seq)
+    in_order = sorted(in_effect, key=lambda each: (each[1].data.effective_at, eyes.sees(each[0].audience)))
     latest = {
-        (replacement.action, entry.audience): (entry, share.action, replacement)
-        for entry, share in shares
-        if share.data.effective_at <= shares[-1][0].seq
+        (replacement.action, replacement.audience or entry.audience): (entry, share.action, replacement)
+        for entry, share in in_order
         for replacement in share.data.replacements
     }
     overlay: Overlay = defaultdict(Patch)
     carried: list[tuple[Place, int, ShownEvent]] = []
-    for entry, ruling, part in latest.values():
+    for (_, audience), (entry, ruling, part) in latest.items():
         place = part.place
         mark = Correction(ruling=ruling, seq=entry.seq, place=place.first, how=part.how, flag=part.flag)
         for index, body in part.events.items():
@@ -142,9 +148,9 @@ def overlay_of(ruleset: Ruleset[Any], corrections: Iterable[Entry]) -> Overlay:
                 carried.append((place, index, read(entry, body).model_copy(update={"correction": mark})))
         for index, seq in enumerate(() if place.order else range(place.first, place.last + 1)):
             if not (stands := index in part.events and part.events[index] is None):
-                overlay[seq].dropped.add(entry.audience)
+                overlay[seq].dropped.add(audience)
             if part.flag or not stands:
-                overlay[seq].marks[entry.audience] = mark
+                overlay[seq].marks[audience] = mark
     for place, index, event in sorted(carried, key=lambda each: (each[0].key, each[1])):
         patch = overlay[min(place.first + index, place.last)]
         (patch.before if place.order else patch.after).append(event)

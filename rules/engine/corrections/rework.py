@@ -1,4 +1,4 @@
-"""Carries a ruling's orders through the later history, on states of its own.
+"""The steps that carry a correction's orders through the later history, on states of their own.
 
 Two states run side by side, one as the history stands and one as corrected. A later action is affected only
 if it is decided differently on them, so what an earlier ruling kept stays kept.
@@ -7,200 +7,169 @@ if it is decided differently on them, so what an earlier ruling kept stays kept.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, Self
 
-from rules.dice import rerolled, stem_of
-from rules.engine.campaign import CampaignState, Moment
-from rules.engine.corrections import overturning
-from rules.engine.corrections.history import Played, Version, played_between
+from rules.engine.campaign import CampaignState
+from rules.engine.corrections.history import Change, Played, Version
 from rules.engine.corrections.obstacles import Obstacles, OpensASecret
-from rules.engine.corrections.orders import Orders, named_actions, read_requests
-from rules.engine.corrections.recorded_dice import RecordedDice
+from rules.engine.corrections.redeciding import Author, Redecider, Verdict, author_of, records_of
 from rules.engine.corrections.replacements import Place
+from rules.engine.corrections.scope import Scope
 from rules.engine.desk.clock import TimerRanOut
 from rules.engine.log.codec import codec_for
-from rules.engine.log.records import Flag, How, Input, Record
+from rules.engine.log.records import Flag, How, Record
 from rules.engine.log.replay import apply
-from rules.engine.play.decisions import Outcome, acting_seat, decide, describe
+from rules.engine.play.decisions import Outcome, acting_seat, describe
 from rules.engine.play.submissions import Submission
 from rules.prose import capitalised, quoted, words
-from rules.refusals import Forbidden, Refused, look_up
-from rules.ruleset import LONGEST_CASCADE, Action
+from rules.refusals import CannotApply, Forbidden, Refused
+from rules.ruleset import LONGEST_CASCADE, Ruleset
 from rules.seats import SYSTEM, Seat
 
-Verdict = list[Outcome] | Refused
 
-
-class Author(NamedTuple):
-    recorded_at: datetime
-    seat: str | None
-    on_behalf_of: str | None
-    player: str | None = None
-
-
-@dataclass(slots=True)
-class Change:
-    played: Played
-    new: Version
-    refusal: Refused | None = None  # Why it is flagged.
-    passed_over: tuple[Record, ...] | None = None  # What recalculating would have given, where it is kept.
-
-
+@dataclass
 class Rework:
-    def __init__(self, moment: Moment, seat: Seat, orders: Orders, seed: bytes) -> None:
-        """`seed` rolls whatever was not rolled before."""
-        self.moment, self.seat, self.orders, self._seed = moment, seat, orders, seed
-        self.log, self._head = moment.log, moment.campaign.seq
-        self.changes: list[Change] = []
-        self.obstacles = Obstacles(self.log.ruleset, seat)
-        self.unreadable = False  # An event that the seat can see could not even be applied.
-        self._after_new_dice = False
-        self.named = named_actions(self.log, orders, seat)
-        self._asked = read_requests(self.log, orders, self.named)
+    scope: Scope
+    ruleset: Ruleset[Any]
+    seat: Seat
+    as_it_stands: CampaignState[Any]
+    corrected: CampaignState[Any]
+    redecider: Redecider
+    obstacles: Obstacles
+    to_come: Counter[str] = field(default_factory=Counter)  # The requests of later system actions.
+    changes: list[Change] = field(default_factory=list)
+    previous: Place | None = None
 
-        places = [
-            self.named[key].place for key in (*orders.targets, *(each.before for each in orders.insert))
-        ]
-        if orders.overturn:
-            places += overturning.places_changed(self.log, self.named[orders.overturn])
-        first = min((place.first for place in places), default=self._head + 1)
-        later = played_between(self.log, first, self._head)
-        self._restored = overturning.restorations(later, orders.overturn)
-        self._exact_before = overturning.exact_before(later, orders.overturn)
-        standing = [each for each in later if each.now.events and each.id not in orders.void]
-        self._reserved = _stems(event for each in standing for event in each.now.events)
-        self._to_come = Counter(self._request(each) for each in standing if each.head.seat is None)
-        self._voided = [self.named[key] for key in orders.void]
-        self.obstacles.passes_secrets = not all(
-            seat.sees(event.audience) for each in later for event in each.versions[0].events
+    @classmethod
+    def at_start_of(cls, scope: Scope) -> Self:
+        log, seat = scope.history.log, scope.history.seat
+        start, redecider = log.state_at(scope.first - 1), Redecider(scope, set())
+        obstacles = Obstacles(log.ruleset, seat, scope.passes_secrets)
+        rework = cls(
+            scope, log.ruleset, seat, start, codec_for(log.ruleset).copy(start), redecider, obstacles
         )
-        self._old = self.log.state_at(first - 1)
-        self.state = codec_for(self.log.ruleset).copy(self._old)
-        self._previous = Place(first=0, last=0)
-        try:
-            self._run(later)
-        except Refused as refused:
-            if not self.obstacles.hangs_on_dice(refused):
-                raise
-            self.obstacles.add(refused.detail)
-            self.unreadable = True
+        redecider.reserve(event for each in scope.standing for event in each.now.events)
+        rework.to_come.update(rework._request(each) for each in scope.standing if each.head.seat is None)
+        return rework
 
-    def _run(self, later: list[Played]) -> None:
-        follow_up = self.orders.later_actions == "recalculate"
-        for played in later:
-            anchor = played.place.first
-            unprompted = played.head.seat or (played.head.input and played.head.input.type == TimerRanOut.tag)
-            if follow_up and unprompted and anchor > self._exact_before:
-                self._insert_due(anchor, played.head)
-            for number, each in enumerate(self.orders.insert):
-                if each.before == played.id:
-                    action = self._asked[f"insert.{number}"]
-                    self._insert(anchor, played.head, Submission("", action, each.dice, each.on_behalf_of))
-                    if follow_up:
-                        self._insert_due(anchor, played.head)
-            self._revisit(played)
-        for number in range(len(self.orders.adjust)):
-            self._insert(self._head + 1, None, Submission("", self._asked[f"adjust.{number}"]))
-        if not self.unreadable:
-            self.obstacles.check(self.state.game, self.moment.campaign.game)
-        self._insert_due(self._head + 1, None)  # It would happen at once anyway, so the ruling shows it.
+    def fill_in_before(self, played: Played) -> None:
+        """What the orders insert before this action, and what the correction has made due by then."""
+        orders, head = self.scope.orders, played.head
+        follows_up = orders.later_actions == "recalculate"
+        unprompted = head.seat or (head.input and head.input.type == TimerRanOut.tag)
+        if follows_up and unprompted and played.place.first > self.scope.exact_before:
+            self.follow_up(played)
+        for number, each in enumerate(orders.insert):
+            if each.before == played.id:
+                action = self.scope.asked[f"insert.{number}"]
+                self._insert(played, self.seat, Submission("", action, each.dice, each.on_behalf_of))
+                if follows_up:
+                    self.follow_up(played)
 
-    def _revisit(self, played: Played) -> None:
-        old = played.now
-        if old.events and played.head.seat is None and played.id not in self.orders.void:
-            self._to_come[self._request(played)] -= 1
-        if played.id in self.orders.void:
+    def revisit(self, played: Played) -> None:
+        """Void, amend, restore, recalculate or keep one action, and play it on both states."""
+        scope, old = self.scope, played.now
+        if old.events and played.head.seat is None and played.id not in scope.orders.void:
+            self.to_come[self._request(played)] -= 1
+        if played.id in scope.orders.void:
             change = Change(played, self._ruled("voided", ()))
-        elif played.id in self.orders.targets:
+        elif played.id in scope.orders.targets:
             change = Change(played, self._amended(played))
-        elif played.id in self._restored:
-            restored = replace(self._restored[played.id], how="restored", ruling=self.moment.action)
-            exact = played.place.first <= self._exact_before
+        elif played.id in scope.restored:
+            restored = replace(scope.restored[played.id], how="restored", ruling=scope.history.moment.action)
+            exact = played.place.first <= scope.exact_before
             change = Change(played, restored) if exact else self._recalculated(played, restored)
-        elif played.place.first < self._exact_before:
+        elif played.place.first < scope.exact_before:
             change = Change(played, old)
         else:
             change = self._recalculated(played, old)
-        _fold(self._old, played, old.events)
+        self._play(self.as_it_stands, played, old.events)
         self._stand(change, played)
 
+    def adjust(self) -> None:
+        """Set the values that the orders lay down from now on."""
+        for number in range(len(self.scope.orders.adjust)):
+            self._insert(None, self.seat, Submission("", self.scope.asked[f"adjust.{number}"]))
+
+    def follow_up(self, before: Played | None = None) -> None:
+        """Insert what the correction has made due, unless the history has it later anyway.
+
+        At the end it would happen at once, so the ruling shows it.
+        """
+        if not self.changes or self.obstacles.told:
+            return
+        for _ in range(LONGEST_CASCADE):
+            action = next(iter(self.ruleset.due(self.corrected.game)), None)
+            if action is None or action in self.ruleset.due(self.as_it_stands.game):
+                return
+            if self.to_come[repr(action)] > 0:
+                return
+            self._insert(before, SYSTEM, Submission("", action))
+
     def _amended(self, played: Played) -> Version:
-        orders, head, key = self.orders, played.head, played.id
+        orders, head, key = self.scope.orders, played.head, played.id
         assert head.input
-        seat, reroll = self._author(head), key in orders.reroll
+        seat, reroll = author_of(head, self.corrected), key in orders.reroll
         if key in orders.amend and seat.side and not self.seat.speaks_for(seat.side):
             raise Forbidden("amend: an umpire with a side cannot change what the other side asked for.")
-        action = self._asked[f"amend.{key}"]
-        was = head.input
+        action, was = self.scope.asked[f"amend.{key}"], head.input
         entered, total = ((), None) if reroll or key in orders.dice else (was.dice, was.total)
         entered = orders.dice.get(key, entered)
         asked = Submission(key, action, entered, None, was.occurred_at, was.hour, total).as_input()
         # Sent by an umpire with no side, the action may have been the other side's all the same.
         seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
-        dice = self._dice(self.state, asked, played.now.events, reroll=reroll)
-        outcomes = self._decide("The amended action", action, seat, dice)
+        verdict = self.redecider.decide(self.corrected, action, seat, asked, played.now.events, reroll=reroll)
+        outcomes = self._required("The amended action", verdict, seat)
         how: How = "rerolled" if reroll and key not in orders.amend else "amended"
-        return self._ruled(how, self._records(played, outcomes, head, asked))
+        return self._ruled(how, records_of(played, outcomes, head, asked, self.corrected.game.hour))
 
     def _recalculated(self, played: Played, version: Version) -> Change:
-        asked = version.events[0].input if version.events else None
-        if asked is None or codec_for(self.log.ruleset).actions[asked.type].of_campaign:
+        history, asked = self.scope.history, version.events[0].input if version.events else None
+        if asked is None or codec_for(self.ruleset).actions[asked.type].of_campaign:
             return Change(played, version)
-        verdict, fresh = self._try(self.state, version, asked)
-        flag = Flag(code=verdict.code, rule=verdict.rule) if isinstance(verdict, Refused) else None
-        same = flag is not None or verdict == [Outcome(e.data, e.dice, e.draws) for e in version.events]
+        verdict = self.redecider.as_logged(self.corrected, version, asked)
+        flag = Flag(code=verdict.refusal.code, rule=verdict.refusal.rule) if verdict.refusal else None
+        same = flag or verdict.outcomes == [Outcome(e.data, e.dice, e.draws) for e in version.events]
         if same and flag == version.flag:
             return Change(played, version)
-        if version is played.now and _alike(verdict, self._try(self._old, version, asked)[0]):
+        if version is played.now and verdict.is_like(
+            self.redecider.as_logged(self.as_it_stands, version, asked)
+        ):
             return Change(played, version)
-        ours = replace(version, ruling=self.moment.action, flag=flag)
-        if isinstance(verdict, Refused):
-            author = self.moment.campaign.seats.get(
-                played.head.on_behalf_of or played.head.seat or "", SYSTEM
-            )
-            return Change(played, replace(ours, how="flagged"), self._as_told(verdict, author))
+        ours = replace(version, ruling=history.moment.action, flag=flag)
+        if verdict.refusal:
+            author = history.present.seats.get(played.head.on_behalf_of or played.head.seat or "", SYSTEM)
+            return Change(played, replace(ours, how="flagged"), self._as_told(verdict.refusal, author))
         if same:
             return Change(played, replace(ours, how="cleared"))
-        events = self._records(played, verdict, version.events[0], asked)
-        self._note_dice(verdict, fresh)
-        if self.orders.recalculates(played.id):
+        self._note_dice(verdict)
+        events = records_of(played, verdict.outcomes, version.events[0], asked, self.corrected.game.hour)
+        if self.scope.orders.recalculates(played.id):
             return Change(played, replace(ours, how="recalculated", events=events))
-        _fold(codec_for(self.log.ruleset).copy(self.state), played, events)  # Only to have them described.
+        self._play(codec_for(self.ruleset).copy(self.corrected), played, events)  # To have them described.
         return Change(played, replace(ours, how="cleared") if version.flag else version, passed_over=events)
 
-    def _insert_due(self, anchor: int, beside: Record | None) -> None:
-        """What the correction has made due, unless the history has it later anyway."""
-        ruleset = self.log.ruleset
-        if not self.changes or self.obstacles.told:
-            return
-        for _ in range(LONGEST_CASCADE):
-            action = next(iter(ruleset.due(self.state.game)), None)
-            if action is None or action in ruleset.due(self._old.game):
-                return
-            if self._to_come[repr(action)] > 0:
-                return
-            self._insert(anchor, beside, Submission("", action), by_system=True)
-
-    def _insert(
-        self, anchor: int, beside: Record | None, what: Submission, *, by_system: bool = False
-    ) -> None:
-        sender = SYSTEM if by_system else self.seat
-        seat, title = acting_seat(self.state, sender, what), quoted(capitalised(words(what.action.tag)))
-        outcomes = self._decide(title, what.action, seat, self._dice(self.state, what, ()))
+    def _insert(self, before: Played | None, sender: Seat, what: Submission) -> None:
+        history, asked = self.scope.history, what.as_input()
+        head, seat = history.present.seq, acting_seat(self.corrected, sender, what)
+        verdict = self.redecider.decide(self.corrected, what.action, seat, asked)
+        outcomes = self._required(quoted(capitalised(words(what.action.tag))), verdict, seat)
+        anchor = before.place.first if before else head + 1
         # A later ruling sorts first, so that this comes straight after whatever it follows.
-        follows = self._previous.order if self._previous.first == anchor else ()
-        place = Place(first=anchor, last=anchor, order=(*follows, -self._head))
-        number = 1 + sum(len(change.played.versions[-1].events) == 0 for change in self.changes)
-        played = Played(f"{what.action.tag}-{self._head + 1}-{number}", place)
-        head = Author(
-            recorded_at=beside.recorded_at if beside else self.moment.now,
-            seat=None if by_system else sender.name,
+        follows = self.previous.order if self.previous and self.previous.first == anchor else ()
+        place = Place(first=anchor, last=anchor, order=(*follows, -head))
+        number = 1 + sum(not change.played.now.events for change in self.changes)
+        played = Played(f"{what.action.tag}-{head + 1}-{number}", place)
+        author = Author(
+            recorded_at=before.head.recorded_at if before else history.moment.now,
+            seat=None if sender is SYSTEM else sender.name,
             on_behalf_of=None if seat is sender else seat.name,
         )
-        events = self._records(played, outcomes, head, what.as_input())
-        again = (each for each in self._voided if by_system and self._request(each) == repr(what.action))
+        events = records_of(played, outcomes, author, asked, self.corrected.game.hour)
+        voided = self.scope.voided if sender is SYSTEM else ()
+        again = (each for each in voided if self._request(each) == repr(what.action))
         self._stand(Change(played, self._ruled("inserted", events)), next(again, played))
 
     def _stand(self, change: Change, in_place_of: Played) -> None:
@@ -208,132 +177,63 @@ class Rework:
         if change.new is not played.now or change.passed_over is not None:
             if not self.seat.neutral_umpire:
                 known = (event for version in in_place_of.versions for event in version.events)
-                if self._opened((*events, *(change.passed_over or ()))) - self._opened(known):
+                if self._opened(chain(events, change.passed_over or ())) - self._opened(known):
                     raise OpensASecret
             self.changes.append(change)
-            self._reserved |= _stems(events)
-        self._previous = played.place
-        in_play = any(self.seat.sees(each.audience) and not each.data.of_campaign for each in events)
-        self.obstacles.play_follows_dice |= self._after_new_dice and in_play
-        self._after_new_dice = self.obstacles.new_dice
+            self.redecider.reserve(events)
+        self.previous = played.place
+        self.obstacles.note_play(events)
         try:
-            _fold(self.state, played, events)
-        except (LookupError, ValueError):  # Such as the move of a force that is no longer in the game.
-            self._cannot_hold(events[0])
+            self._play(self.corrected, played, events)
+        except CannotApply:  # Such as the move of a force that is no longer in the game.
+            self.obstacles.cannot_hold(events[0])
+
+    def _play(self, state: CampaignState[Any], played: Played, events: Sequence[Record]) -> None:
+        for index, event in enumerate(events):
+            try:
+                apply(state, event, played.own_entry(index, event))
+            except self.ruleset.cannot_apply as error:
+                raise CannotApply(event.type) from error
+            event.text = event.text or describe(event.data, state)
 
     def _opened(self, events: Iterable[Record]) -> set[str]:
         """The seals, and what would be shown of another side though a correction has left it unsealed."""
         opened = set()
         for event in (each.data for each in events):
-            with suppress(LookupError):  # It is about something that is not in this history.
-                if not event.opens() and event.side_revealed(self.state.game) not in (None, self.seat.side):
+            with suppress(*self.ruleset.cannot_apply):  # It is about something that is not in this history.
+                if not event.opens() and event.side_revealed(self.corrected.game) not in (
+                    None,
+                    self.seat.side,
+                ):
                     opened.add(repr(event))
             opened.update(event.opens())
         return opened
 
-    def _cannot_hold(self, head: Record) -> None:
-        if not self.seat.sees(head.audience):
-            self.obstacles.add(None)
-            return
-        which = quoted(head.text or words(head.type))
-        advice = "Void it too or, if a choice is now missing before it, insert that."
-        self.obstacles.add(
-            f"Nor {which}." if self.unreadable else f"The corrected history cannot hold {which}. {advice}"
-        )
-        self.unreadable = True
-
-    def _decide(self, what: str, action: Action[Any], seat: Seat, dice: RecordedDice) -> list[Outcome]:
-        try:
-            outcomes = decide(replace(self.moment, campaign=self.state), action, seat, dice)
-        except Refused as refused:
-            detail = f"{what} would be refused. {self._as_told(refused, seat).detail}"
-            raise Refused(refused.code, refused.rule, detail) from None
-        self._note_dice(outcomes, dice.fresh)
-        return outcomes
+    def _required(self, what: str, verdict: Verdict, author: Seat) -> list[Outcome]:
+        """The orders ask for this action, so they are refused with it."""
+        if refused := verdict.refusal:
+            detail = f"{what} would be refused. {self._as_told(refused, author).detail}"
+            raise Refused(refused.code, refused.rule, detail)
+        self._note_dice(verdict)
+        return verdict.outcomes
 
     def _as_told(self, refused: Refused, author: Seat) -> Refused:
-        """The reason was worded for the action's author, and may tell of that side's secrets."""
-        if self.seat.speaks_for(author.side) or refused.code == "wrong_dice":
+        """The reason was worded for the action's author, and may tell of secrets that only the author has."""
+        own_side = self.seat.speaks_for(author.side) and not self.ruleset.seats_keep_secrets
+        if self.seat.neutral_umpire or own_side or author == self.seat or refused.code == "wrong_dice":
             return refused
         return Refused(refused.code, refused.rule, "The rules do not allow it then.")
 
-    def _note_dice(self, outcomes: list[Outcome], fresh: set[str]) -> None:
-        seen = (each for each in outcomes if self.seat.sees(each.event.audience()))
+    def _note_dice(self, verdict: Verdict) -> None:
+        seen = (each for each in verdict.outcomes if self.seat.sees(each.event.audience()))
         made = {roll.label for each in seen for rolls in (each.dice, each.draws) for roll in rolls}
-        self.obstacles.new_dice |= bool(made & fresh)
+        self.obstacles.new_dice |= bool(made & verdict.fresh)
 
     def _request(self, played: Played) -> str:
         """What a system action asked, in a form that is the same for every version of it."""
         asked = played.head.input
-        return repr(asked and codec_for(self.log.ruleset).read_input(asked))
-
-    def _try(self, state: CampaignState[Any], version: Version, asked: Input) -> tuple[Verdict, set[str]]:
-        dice = self._dice(state, asked, version.events)
-        action = codec_for(self.log.ruleset).read_input(asked)
-        try:
-            seat = self._author(version.events[0])
-            return decide(replace(self.moment, campaign=state), action, seat, dice), dice.fresh
-        except Refused as refused:
-            return refused, set()
-
-    def _dice(
-        self,
-        state: CampaignState[Any],
-        asked: Input | Submission,
-        events: Sequence[Record],
-        *,
-        reroll: bool = False,
-    ) -> RecordedDice:
-        voided = [event for each in self._voided for event in each.now.events]
-        anew = (label for each in voided if each.action in self.orders.reroll for label in each.labels)
-        rerolls = self.moment.campaign.ledger.rerolls | {stem_of(label): rerolled(label) for label in anew}
-        ledger = replace(state.ledger, rerolls=rerolls)
-        return RecordedDice(
-            self._seed, ledger, asked.dice, events, self._reserved, voided, reroll=reroll, total=asked.total
-        )
-
-    def _author(self, head: Record) -> Seat:
-        name = head.on_behalf_of or head.seat
-        return look_up("seat", name, self.state.seats) if name else SYSTEM
-
-    def _records(
-        self, played: Played, outcomes: list[Outcome], head: Record | Author, asked: Input
-    ) -> tuple[Record, ...]:
-        """An event that comes out as it was, in the same position, is that very event."""
-        records = []
-        for index, outcome in enumerate(outcomes):
-            its_input = None if index else asked
-            earlier = (v.events[index] for v in (played.versions[0], played.now) if index < len(v.events))
-            alike = (e for e in earlier if (e.data, e.dice, e.draws, e.input) == (*outcome, its_input))
-            records.append(
-                next(alike, None)
-                or outcome.record(
-                    played.id,
-                    head.recorded_at,
-                    min(self.state.game.hour, asked.hour or self.state.game.hour),
-                    seat=head.seat,
-                    player=head.player,
-                    on_behalf_of=head.on_behalf_of,
-                    input=its_input,
-                )
-            )
-        return tuple(records)
+        return repr(asked and codec_for(self.ruleset).read_input(asked))
 
     def _ruled(self, how: How, events: tuple[Record, ...]) -> Version:
-        return Version(events, how, ruling=self.moment.action, basis=self.moment.action)
-
-
-def _fold(state: CampaignState[Any], played: Played, events: Sequence[Record]) -> None:
-    for index, event in enumerate(events):
-        apply(state, event, played.own_entry(index, event))
-        event.text = event.text or describe(event.data, state)
-
-
-def _alike(one: Verdict, other: Verdict) -> bool:
-    if isinstance(one, Refused) and isinstance(other, Refused):
-        return one.code == other.code
-    return one == other
-
-
-def _stems(events: Iterable[Record]) -> set[str]:
-    return {stem_of(label) for event in events for label in event.labels}
+        ruling = self.scope.history.moment.action
+        return Version(events, how, ruling=ruling, basis=ruling)

@@ -9,17 +9,17 @@ from pydantic import Field
 from rules.dice import TRIAL_SEED, Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
 from rules.engine.corrections.disputes import DisputeSettled, open_dispute, require_rules
-from rules.engine.corrections.history import as_public
+from rules.engine.corrections.history import History, as_public
 from rules.engine.corrections.orders import Orders
 from rules.engine.corrections.overturning import RULING
+from rules.engine.corrections.plan import Plan, plan_correction
 from rules.engine.corrections.preview import Preview, preview_of
-from rules.engine.corrections.rework import Rework
-from rules.engine.corrections.shares import resealed, shares
+from rules.engine.corrections.shares import every_reader, resealed, shares
 from rules.engine.corrections.summaries import summary
 from rules.prose import listed, quoted
 from rules.refusals import Refused
 from rules.ruleset import Events
-from rules.seats import EVERYONE, UMPIRES, Audience, Seat
+from rules.seats import Audience, Seat, common_to
 from rules.values import ActionId, Digest, Prose, RuleId
 
 
@@ -63,18 +63,18 @@ class IssueRuling(Orders, CampaignAction):
             raise Refused(
                 "stale_preview", None, "preview: play has changed the result since. Preview it again."
             )
-        rework = None
+        plan = None
         with suppress(Refused):
-            rework = self._rework(state, seat, state.seed)
-        if rework is None or rework.obstacles.found:
+            plan = self._plan(state, seat, state.seed)
+        if plan is None or plan.obstacles.found:
             raise Refused("breaks_invariant", None, self._why_not(state, seat))
         disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
-        of_targets = (rule for key in self.targets for rule in rework.named[key].head.rules)
+        of_targets = (rule for key in self.targets for rule in plan.named[key].head.rules)
         yield RulingIssued(
-            to=self._audience(rework),
+            to=self._audience(plan),
             by=seat.name,
             reason=self.reason,
-            summary=summary(rework, self.dispute),
+            summary=summary(plan, self.dispute),
             cited=tuple(dict.fromkeys(filter(None, (*self.rules, disputed and disputed.rule, *of_targets)))),
             dispute=self.dispute,
             overturns=self.overturn,
@@ -83,44 +83,49 @@ class IssueRuling(Orders, CampaignAction):
             yield DisputeSettled(dispute=self.dispute, to=disputed.audience, by=disputed.seat)
         if self.targets or self.insert or self.adjust or self.overturn:
             before = 2 if disputed else 1
-            yield from (seals := resealed(rework, before))
-            yield from shares(rework, before + len(seals), padded=True)
+            yield from (seals := resealed(plan, before))
+            yield from shares(plan, every_reader(plan.history), before + len(seals))
 
     def previewed(self, moment: Moment, seat: Seat) -> Preview:
         """New dice come from another seed here, so that an umpire cannot fish for them."""
-        rework = self._rework(moment, seat, TRIAL_SEED)
-        return preview_of(rework, self._audience(rework))
+        plan = self._plan(moment, seat, TRIAL_SEED)
+        return preview_of(plan, self._audience(plan))
+
+    def choice_label(self, state: Moment) -> str:
+        if raised := state.campaign.disputes.get(self.dispute or ""):
+            return (
+                f"Rule on the dispute of {state.campaign.seat_name(raised.seat)}: {quoted(raised.complaint)}"
+            )
+        return "Issue ruling"
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
         yield cls(reason="Why")
         yield from (cls(reason="Why", dispute=key) for key in state.campaign.disputes)
 
-    def _rework(self, moment: Moment, seat: Seat, seed: bytes) -> Rework:
+    def _plan(self, moment: Moment, seat: Seat, seed: bytes) -> Plan:
         require_rules(moment, self.rules)
         if self.dispute:
             open_dispute(moment, seat, self.dispute)
-        return Rework(moment, seat, self, seed)
+        return plan_correction(History(moment, seat, seed), self)
 
     def _why_not(self, moment: Moment, seat: Seat) -> str:
         """It raises or says what the preview would, which tells nothing of the real dice or of a secret."""
-        trial = self._rework(moment, seat, TRIAL_SEED)
+        trial = self._plan(moment, seat, TRIAL_SEED)
         heads = (change.played.head for change in trial.changes if change.refusal)
         flagged = [quoted(head.text) for head in heads if seat.sees(head.audience)]
         hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
         return " ".join([*trial.obstacles.reasons()[:10], *hint])
 
-    def _audience(self, rework: Rework) -> Audience:
+    def _audience(self, plan: Plan) -> Audience:
         """As narrow as anything that the ruling names or adds."""
         audiences = {
-            EVERYONE if as_public(rework.log, played) else Audience(played.head.audience)
-            for played in rework.named.values()
+            each.head.audience for each in plan.named.values() if not as_public(plan.history.log, each)
         }
-        for change in rework.changes:
+        for change in plan.changes:
             old, new = change.played.now.events, change.new.events
-            if new and new[0].seat and change.new.basis == rework.moment.action:
-                audiences |= {Audience(new[0].audience)} - {old[0].audience if old else None}
+            if new and new[0].seat and change.new.basis == plan.history.moment.action:
+                audiences |= {new[0].audience} - {old[0].audience if old else None}
         if self.dispute:
-            audiences.add(rework.moment.campaign.disputes[self.dispute].audience)
-        secret = audiences - {EVERYONE}
-        return UMPIRES if len(secret) > 1 else next(iter(secret), EVERYONE)
+            audiences.add(plan.history.present.disputes[self.dispute].audience)
+        return common_to(*audiences)

@@ -1,85 +1,121 @@
-"""Splits a reworked history into one `history_corrected` event for each audience."""
+"""Splits a planned correction into `history_corrected` events, whose number depends on no secret.
 
-from collections.abc import Iterator
+There are too many possible audiences to give each one. So each side has a share, and what changes for a set
+of them is copied into the share of each.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from pydantic_core import to_jsonable_python
 
 from rules.dice import rerolled, stem_of
 from rules.differences import Difference, differences
-from rules.engine.corrections.history import Version
+from rules.engine.corrections.history import Change, History, Version
+from rules.engine.corrections.orders import Orders
+from rules.engine.corrections.plan import Plan
 from rules.engine.corrections.replacements import HistoryCorrected, Replacement, SecretResealed
-from rules.engine.corrections.rework import Change, Rework
 from rules.engine.log.codec import parts_of
 from rules.engine.log.records import Record
-from rules.seats import EVERYONE, SYSTEM, UMPIRES, Audience, Role, Seat, only
+from rules.seats import EVERYONE, SYSTEM, UMPIRES, Audience, Role, Seat, common_to, members, only
 
 
-def differences_for(rework: Rework, eyes: Seat) -> list[Difference]:
-    if rework.unreadable or not rework.changes:
+def differences_for(plan: Plan, eyes: Seat) -> list[Difference]:
+    if plan.obstacles.unreadable or not plan.changes:
         return []
-    view = rework.log.ruleset.view
+    view = plan.history.log.ruleset.view
     before, after = (
-        view(each.game, eyes).model_dump(mode="json") for each in (rework.moment.campaign, rework.state)
+        view(each.game, eyes).model_dump(mode="json") for each in (plan.history.present, plan.corrected)
     )
     return list(differences(before, after))
 
 
-def instructions_for(rework: Rework, eyes: Seat) -> list[str]:
+def instructions_for(plan: Plan, eyes: Seat) -> list[str]:
     """A roll can matter on the table without changing any value, so those that changed come first."""
-    were = [old.data for change in rework.changes for old in change.played.now.events if old.dice]
+    were = [old.data for change in plan.changes for old in change.played.now.events if old.dice]
     rolls = [
         f"Now: {event.text}"
-        for change in rework.changes
+        for change in plan.changes
         for event in change.new.events
         if event.dice
         and eyes.sees(event.audience)
         and event.data not in ([old.data for old in change.played.now.events] or were)
     ]
-    values = map(rework.log.ruleset.instruct, differences_for(rework, eyes))
+    values = map(plan.history.log.ruleset.instruct, differences_for(plan, eyes))
     return list(dict.fromkeys(filter(None, (*rolls, *values))))
 
 
-def resealed(rework: Rework, after: int) -> list[SecretResealed]:
+def resealed(plan: Plan, after: int) -> list[SecretResealed]:
     """For each new event that has a seal, which is told where. `after` entries come first."""
     made: list[SecretResealed] = []
-    for change in rework.changes:
+    for change in plan.changes:
         for index, event in enumerate(change.new.events):
             if event.seal and not event.sealed_at and not change.played.own_entry(index, event):
-                event.sealed_at = rework.moment.campaign.seq + after + len(made) + 1
+                event.sealed_at = plan.history.present.seq + after + len(made) + 1
                 made.append(
                     SecretResealed(to=Audience(event.audience), sealed=to_jsonable_python(parts_of(event)))
                 )
     return made
 
 
-def shares(rework: Rework, after: int, *, padded: bool) -> list[HistoryCorrected]:
-    """`after` entries come first. Padding gives each secret audience one, so their number tells nothing."""
-    sides = sorted({seat.side for seat in rework.moment.campaign.seats.values() if seat.side})
-    onlookers = {
-        only(side) if side else EVERYONE: Seat(name="", role=Role.SPECTATOR, side=side)
-        for side in (None, *sides)
-    }
-    told: set[str] = set()
+def every_reader(history: History) -> list[Audience]:
+    """Each side, each seat if the ruleset has secrets for single seats, and the umpires."""
+    seats = [seat for seat in history.present.seats.values() if not seat.neutral_umpire]
+    sides = sorted({seat.side for seat in seats if seat.side})
+    alone = [seat.alone for seat in seats] if history.log.ruleset.seats_keep_secrets else []
+    return [*map(only, sides), *alone, UMPIRES]
+
+
+def shares(plan: Plan, readers: Iterable[Audience], after: int) -> list[HistoryCorrected]:
+    """A public one if it is needed, then one for each reader, even if empty. `after` entries come first."""
+    everybody = [EVERYONE, *readers]
+    parts = _dealt(plan.changes, everybody)
     made: list[HistoryCorrected] = []
-    for audience, eyes in (*onlookers.items(), (UMPIRES, SYSTEM)):
-        changed = [change for change in rework.changes if _differs(change, audience)]
-        news = [line for line in instructions_for(rework, eyes) if line not in told]
-        told.update(news if audience == EVERYONE else ())
-        if audience == UMPIRES:  # They read every other share as well.
-            news = [line for line in news if not any(line in share.instructions for share in made)]
-        if changed or news or (padded and audience != EVERYONE):
+    for to in everybody:
+        own = parts.pop(to, [])
+        told = {line for share in made if common_to(share.to, to) == to for line in share.instructions}
+        instructions = tuple(line for line in _instructions_to(plan, to) if line not in told)
+        if own or instructions or to != EVERYONE:
             made.append(
                 HistoryCorrected(
-                    to=audience,
+                    to=to,
                     effective_at=0,
-                    replacements=tuple(_replacement(change, audience) for change in changed),
-                    free_labels=tuple(_free_labels(rework, changed, audience)),
-                    instructions=tuple(news),
-                    about=tuple(dict.fromkeys(s for change in changed for s in _subjects(change, audience))),
+                    replacements=tuple(_replacement(*part, to) for part in own),
+                    free_labels=tuple(label for part in own for label in _free_labels(plan.orders, *part)),
+                    instructions=instructions,
+                    about=tuple(dict.fromkeys(subject for part in own for subject in _subjects(*part))),
                 )
             )
-    last = rework.moment.campaign.seq + after + len(made)
+    last = plan.history.present.seq + after + len(made)
     return [share.model_copy(update={"effective_at": last}) for share in made]
+
+
+def _dealt(changes: list[Change], readers: list[Audience]) -> dict[Audience, list[tuple[Change, Audience]]]:
+    """Each audience's part of each change, by the readers that get it."""
+    dealt = defaultdict(list)
+    for change in changes:
+        events = (*change.played.now.events, *change.new.events)
+        for audience in dict.fromkeys(Audience(event.audience) for event in events):
+            among = (
+                [audience] if audience in readers else [one for one in members(audience) if one in readers]
+            )
+            for reader in (among or [UMPIRES]) if _differs(change, audience) else ():
+                dealt[reader].append((change, audience))
+    return dealt
+
+
+def _instructions_to(plan: Plan, audience: Audience) -> list[str]:
+    """Those that each of its members would be given."""
+    seats = plan.history.present.seats.values()
+    eyes = {only(seat.side): _onlooker(seat.side) for seat in seats if seat.side}
+    eyes |= {seat.alone: seat for seat in seats} | {EVERYONE: _onlooker(None), UMPIRES: SYSTEM}
+    among = [audience] if audience in eyes else members(audience)
+    first, *others = (instructions_for(plan, eyes.get(one, eyes[EVERYONE])) for one in among)
+    return [line for line in first if all(line in lines for lines in others)]
+
+
+def _onlooker(side: str | None) -> Seat:
+    return Seat(name="", role=Role.SPECTATOR, side=side)
 
 
 def _part(version: Version, audience: Audience) -> dict[int, Record]:
@@ -97,10 +133,11 @@ def _differs(change: Change, audience: Audience) -> bool:
     )
 
 
-def _replacement(change: Change, audience: Audience) -> Replacement:
+def _replacement(change: Change, audience: Audience, reader: Audience) -> Replacement:
     played, new = change.played, change.new
     return Replacement(
         action=played.id,
+        audience=None if audience == reader else audience,
         place=played.place,
         how=new.how or "restored",
         basis=new.basis,
@@ -112,13 +149,12 @@ def _replacement(change: Change, audience: Audience) -> Replacement:
     )
 
 
-def _free_labels(rework: Rework, changed: list[Change], audience: Audience) -> Iterator[str]:
+def _free_labels(orders: Orders, change: Change, audience: Audience) -> Iterator[str]:
     """Those of a voided action, and of any roll that a corrected one no longer calls for."""
-    for change in changed:
-        in_use = {stem_of(label) for event in change.new.events for label in event.labels}
-        for event in _part(change.played.now, audience).values():
-            freed = (label for label in event.labels if stem_of(label) not in in_use)
-            yield from map(rerolled, freed) if change.played.id in rework.orders.reroll else freed
+    in_use = {stem_of(label) for event in change.new.events for label in event.labels}
+    for event in _part(change.played.now, audience).values():
+        freed = (label for label in event.labels if stem_of(label) not in in_use)
+        yield from map(rerolled, freed) if change.played.id in orders.reroll else freed
 
 
 def _subjects(change: Change, audience: Audience) -> Iterator[str]:

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 
 from rules.engine.corrections.history import Version, as_public, behind, find
 from rules.engine.corrections.overturning import RULING, overturned
-from rules.engine.corrections.rework import Rework
+from rules.engine.corrections.plan import Plan
 from rules.engine.log.codec import codec_for
 from rules.prose import counted, listed, quoted
-from rules.seats import EVERYONE
+from rules.seats import common_to
 
 MOST_QUOTED = 3
 CHANGES = ("void", "amend", "dice", "reroll", "insert", "adjust", "overturn")
 
 
-def summary(rework: Rework, dispute: str | None) -> str:
+def summary(plan: Plan, dispute: str | None) -> str:
     """Such as `voids “Brigade Nord loses its CO”`."""
-    orders = rework.orders
+    orders = plan.orders
 
     def texts(actions: Iterable[str]) -> list[str]:
-        named = (rework.named[key] for key in dict.fromkeys(actions))
-        return [(as_public(rework.log, played) or played.head).text for played in named]
+        named = (plan.named[key] for key in dict.fromkeys(actions))
+        return [(as_public(plan.history.log, played) or played.head).text for played in named]
 
-    added = [each.new.events[0] for each in rework.changes if each.played.versions == [Version()]]
+    added = [each.new.events[0] for each in plan.changes if each.played.versions == [Version()]]
     own = [head.text for head in added if head.seat]  # Not what became due. Adjustments come last.
     inserted = len(own) - len(orders.adjust)
     done = {
@@ -33,7 +33,7 @@ def summary(rework: Rework, dispute: str | None) -> str:
         "overturns": texts(filter(None, [orders.overturn])),
     }
     parts = [f"{verb} {_some(said)}" for verb, said in done.items() if said]
-    return listed(parts) if parts else _closing(rework, dispute) if dispute else "upholds the play"
+    return listed(parts) if parts else _closing(plan, dispute) if dispute else "upholds the play"
 
 
 def _some(texts: list[str]) -> str:
@@ -41,11 +41,11 @@ def _some(texts: list[str]) -> str:
     return listed([*map(quoted, texts[:MOST_QUOTED]), *([counted(rest, "more action")] if rest > 0 else [])])
 
 
-def _closing(rework: Rework, dispute: str) -> str:
+def _closing(plan: Plan, dispute: str) -> str:
     """The dispute may have been won already, by a ruling that did not name it."""
-    log, raised = rework.log, find(rework.log, dispute)
+    log, raised = plan.history.log, find(plan.history.log, dispute)
     since = [*map(codec_for(log.ruleset).read_event, log.of_type(RULING, raised.place.last))]
-    known = [each for each in since if each.audience in (EVERYONE, raised.head.audience)]
+    known = [each for each in since if common_to(each.audience, raised.head.audience) == raised.head.audience]
     undone = overturned(known)
     asked = [each.input.data for each in known if each.input and each.action not in undone]
     changes = [order for data in asked for name in CHANGES if (order := data.get(name))]

@@ -7,14 +7,14 @@ from typing import Any, Self
 from rules.dice import TRIAL_SEED, Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
 from rules.engine.corrections.disputes import PLAYERS
-from rules.engine.corrections.history import find
+from rules.engine.corrections.history import History, find
 from rules.engine.corrections.orders import Orders
 from rules.engine.corrections.overturning import TAKE_BACK
-from rules.engine.corrections.rework import Rework
+from rules.engine.corrections.plan import plan_correction
 from rules.engine.corrections.shares import shares
 from rules.refusals import Refused
 from rules.ruleset import Events
-from rules.seats import Audience, Seat
+from rules.seats import EVERYONE, Audience, Seat
 from rules.values import ActionId
 
 WINDOW = timedelta(minutes=2)
@@ -55,14 +55,15 @@ class TakeBack(CampaignAction):
             raise Refused("dice_rolled", None, f"This action rolled dice, {ASK}")
         if any(event.data.opens() for event in played.now.events):
             raise Refused("secret_revealed", None, f"This action revealed a secret, {ASK}")
-        rework = Rework(state, seat, Orders(void=(self.action,)), TRIAL_SEED)
-        if len(rework.changes) > 1 or rework.obstacles.found:
+        plan = plan_correction(History(state, seat, TRIAL_SEED), Orders(void=(self.action,)))
+        if len(plan.changes) > 1 or plan.obstacles.found:
             raise Refused("depended_on", None, f"Later play depends on this action, {ASK}")
         head = played.head
         yield ActionTakenBack(
             to=Audience(head.audience), by=seat.name, action=self.action, withdrawn=head.text
         )
-        yield from shares(rework, after=1, padded=False)
+        secret = (Audience(each.audience) for each in played.now.events if each.audience != EVERYONE)
+        yield from shares(plan, secret, after=1)
 
     def offered_until(self, state: Moment) -> datetime:
         return find(state.log, self.action).head.recorded_at + WINDOW

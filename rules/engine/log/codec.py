@@ -40,16 +40,14 @@ ENGINE_TOPICS = (
 class Codec:
     def __init__(self, ruleset: Ruleset[Any]) -> None:
         self._ruleset = ruleset
-        topics = [*map(import_module, ENGINE_TOPICS), *ruleset.topics]
-        actions = [
-            *defined_in(topics, Action),
-            setting_changes.action_for(ruleset.settings_type, ruleset.package),
-        ]
+        desk = [*map(import_module, ENGINE_TOPICS)]
+        change_settings = setting_changes.action_for(ruleset.settings_type, ruleset.package)
+        self.all_actions = [*defined_in(desk, Action), *ruleset.actions, change_settings]
         self.action_versions: dict[str, dict[int, type[Action[Any]]]] = {}
-        for each in actions:
+        for each in self.all_actions:
             self.action_versions.setdefault(each.tag, {})[each.version] = each
         self.actions = {tag: versions[max(versions)] for tag, versions in self.action_versions.items()}
-        self.events: list[type[Event[Any]]] = defined_in(topics, Event)
+        self.events: list[type[Event[Any]]] = [*defined_in(desk, Event), *ruleset.events]
 
     @cached_property
     def read_fact(self) -> Callable[[str], Fact]:
@@ -115,23 +113,11 @@ def write_body(record: Record, salt: str) -> str:
     return to_json({**parts_of(record), "salt": salt}).decode()
 
 
-def exactly(value: str | int) -> Any:
-    """For `create_model`: a required field that can only hold this value."""
-    return Literal[value], ...
-
-
 @cache
-def envelope(base: type[F], event: type[Event[Any]], name: str = "") -> type[F]:
+def _envelope(base: type[F], event: type[Event[Any]]) -> type[F]:
     """`base`, narrowed to one version of one event."""
-    return create_model(
-        name or f"{event.__name__}{base.__name__}",
-        __base__=base,
-        __module__=event.__module__,
-        __doc__=event.__doc__,
-        type=exactly(event.tag),
-        version=exactly(event.version),
-        data=(event, ...),
-    )
+    fields: dict[str, Any] = {"type": Literal[event.tag], "version": Literal[event.version], "data": event}
+    return create_model(f"{event.__name__}{base.__name__}", __base__=base, **fields)
 
 
 def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str], F]:
@@ -139,7 +125,7 @@ def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str]
     kinds: list[Any] = []
     newest: dict[str, type[F]] = {}
     for tag, group in groupby(sorted(events, key=lambda e: (e.tag, e.version)), key=lambda e: e.tag):
-        versions = [envelope(base, event) for event in group]
+        versions = [_envelope(base, event) for event in group]
         if len(versions) == 1:
             kinds += versions
         else:

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from rules import registry
 from rules.dice import derive_faces, derive_order
-from rules.engine.corrections.replacements import HistoryCorrected, SecretResealed, overlay_of
+from rules.engine.corrections.replacements import HistoryCorrected, Replacement, SecretResealed, overlay_of
 from rules.engine.desk.ending import CampaignEnded
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import GENESIS, Checkpoint, Entry, digest_of, is_signed, link
@@ -62,6 +62,7 @@ class Verifier:
         self._ruleset: Ruleset[Any]
         self._created: CampaignCreated
         self._corrections: list[Entry] = []
+        self._copied: dict[tuple[int, str, str], tuple[int, Replacement]] = {}
         self._seals: dict[str, int] = {}
         self._ordinals: dict[str, tuple[str, int]] = {}
         self._ruled_labels: set[str] = set()
@@ -267,8 +268,19 @@ class Verifier:
 
     def _carried(self, entry: Entry, event: ShownEvent) -> list[ShownEvent]:
         parts = event.data.replacements if isinstance(event.data, HistoryCorrected) else ()
+        parts = tuple(part for part in parts if self._is_first_copy(event, part))
         bodies = (body for part in parts for body in part.events.values() if body is not None)
         return [self._read(entry.seq, entry.body, body) for body in bodies]
+
+    def _is_first_copy(self, share: ShownEvent, part: Replacement) -> bool:
+        """Each member of an audience gets the same replacement."""
+        if part.audience is None:
+            return True
+        key = (share.data.effective_at, part.action, part.audience)
+        seq, first = self._copied.setdefault(key, (share.seq, part))
+        if part != first:
+            raise Unsound(f"Entry {share.seq}: it corrects an action otherwise than entry {seq} does.")
+        return seq == share.seq
 
     def _read(self, seq: int, body: str, carried: Any = None) -> ShownEvent:
         try:

@@ -1,54 +1,85 @@
 """A seat's allowed actions, found by trying each candidate on the very rules that will judge it."""
 
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, WithJsonSchema
 
 from rules.decisions import may_send
 from rules.dice import TRIAL_SEED, Dice
 from rules.engine.campaign import CampaignState, Log, Moment
 from rules.engine.log.codec import codec_for
 from rules.engine.play.decisions import decide, require_play_goes_on
+from rules.engine.play.labels import labels_for
+from rules.names import Names
 from rules.refusals import Refused
 from rules.ruleset import Action
 from rules.seats import Seat
 from rules.values import Frozen
 
+# With no word of its fields, TypeScript takes it as opaque: a request can carry it, but no mistyped literal.
+CHOICE = {"type": "object"}
+
 
 class AllowedAction(Frozen):
     type: str
-    choices: list[dict[str, JsonValue]] = Field(description="Each is a `data` that would be accepted now.")
+    title: str = Field(description="What to call the action, such as `Report combat`.")
+    choices: list[Annotated[dict[str, JsonValue], WithJsonSchema(CHOICE)]] = Field(
+        description="Each is a `data` that would be accepted now."
+    )
+    labels: list[str] = Field(description="One for each choice, such as `Report combat: Brigade Nord`.")
     editable: tuple[str, ...] = Field(description="Fields whose values are only examples.")
     rolls: bool = Field(description="Whether the action rolls dice.")
     fact: bool = Field(description="Whether it can arrive after its hour, since hindsight cannot help it.")
     until: datetime | None = Field(description="When time alone ends the offer.")
 
 
-def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat) -> list[AllowedAction]:
+class Offer(NamedTuple):
+    action: Action[Any]
+    rolls: bool
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return self.action.model_dump(
+            mode="json", exclude_none=True, exclude_defaults=self.action.of_campaign
+        )
+
+
+def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat, names: Names) -> Iterator[AllowedAction]:
     """As of the last entry, so that they can be cached. One whose `until` has passed is to be left out."""
-    offers = (offer_of(log, state, seat, kind) for kind in codec_for(log.ruleset).actions.values())
-    return [offer for offer in offers if offer]
+    moment = trial_moment(log, state)
+    for kind in codec_for(log.ruleset).actions.values():
+        if found := offers(moment, seat, kind):
+            subject, title = moment if kind.of_campaign else state.game, log.ruleset.title_of(kind.tag)
+            choices, own = (
+                [each.data for each in found],
+                [each.action.choice_label(subject) for each in found],
+            )
+            yield AllowedAction(
+                type=kind.tag,
+                title=title,
+                choices=choices,
+                labels=labels_for(title, choices, own, kind.editable, seat, names),
+                editable=kind.editable,
+                rolls=any(each.rolls for each in found),
+                fact=kind.fact,
+                until=found[-1].action.offered_until(subject),
+            )
 
 
-def offer_of(
-    log: Log, state: CampaignState[Any], seat: Seat, kind: type[Action[Any]]
-) -> AllowedAction | None:
-    moment = Moment(state, state.recorded_at, TRIAL_SEED, log, "trial")
-    choices, rolls, until = [], False, None
-    subject = moment if kind.of_campaign else state.game
+def trial_moment(log: Log, state: CampaignState[Any]) -> Moment:
+    return Moment(state, state.recorded_at, TRIAL_SEED, log, "trial")
+
+
+def offers(moment: Moment, seat: Seat, kind: type[Action[Any]]) -> list[Offer]:
+    found, subject = [], moment if kind.of_campaign else moment.campaign.game
     for action in kind.candidates(subject, seat) if kind.sendable() and may_send(seat, kind) else ():
         try:
-            rolls |= _rolls(moment, action, seat)
+            found.append(Offer(action, _rolls(moment, action, seat)))
         except Refused:
             continue
-        choices.append(action.model_dump(mode="json", exclude_none=True, exclude_defaults=kind.of_campaign))
-        until = action.offered_until(subject)
-    if not choices:
-        return None
-    return AllowedAction(
-        type=kind.tag, choices=choices, editable=kind.editable, rolls=rolls, fact=kind.fact, until=until
-    )
+    return found
 
 
 def _rolls(moment: Moment, action: Action[Any], seat: Seat) -> bool:

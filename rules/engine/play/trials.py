@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules.dice import TRIAL_SEED, Dice, Ledger, Read
-from rules.engine.campaign import CampaignState, Log, Moment
+from rules.engine.campaign import CampaignState, Log
 from rules.engine.play.decisions import costs_of, decide
+from rules.engine.play.offers import trial_moment
 from rules.ruleset import Action
 from rules.seats import Seat
 from rules.values import Frozen
@@ -47,5 +48,5 @@ def try_out(
     if action.of_campaign:
         return Trial(throws=[], costs=[])
     dice = _Watched(state.ledger, entered)
-    outcomes = decide(Moment(state, state.recorded_at, TRIAL_SEED, log, "trial"), action, seat, dice)
+    outcomes = decide(trial_moment(log, state), action, seat, dice)
     return Trial(throws=dice.throws, costs=costs_of(state, action, outcomes))

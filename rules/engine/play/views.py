@@ -14,7 +14,7 @@ from rules.engine.play.offers import AllowedAction, allowed_actions
 from rules.malformed import Malformed, parse
 from rules.names import Names
 from rules.ruleset import GameView, Ruleset
-from rules.seats import SYSTEM, Seat
+from rules.seats import SYSTEM, Audience, Seat, only
 from rules.values import Frozen, Json
 
 
@@ -40,6 +40,14 @@ class SeatView(Frozen):
     allowed_actions: list[AllowedAction] = Field(description="Empty in a state of the past.")
 
 
+class StandIn(Seat):
+    """A seat as an umpire with a side sees it, when acting for it: without what it alone was told."""
+
+    @property
+    def alone(self) -> Audience:
+        return only(self.side or "")
+
+
 def eyes_of(seat: Seat, ended: bool) -> Seat:
     """Whose eyes a seat reads with: the end of the campaign opens everything."""
     return SYSTEM if ended else seat
@@ -50,7 +58,7 @@ def view_state(
 ) -> SeatView:
     """With the log, the state is the present one, and so has allowed actions."""
     eyes = eyes_of(seat, ended)
-    return SeatView(
+    view = SeatView(
         seq=state.seq,
         hash=state.hash,
         last_correction=max((seq for to, seq in state.corrections.items() if eyes.sees(to)), default=0),
@@ -61,8 +69,12 @@ def view_state(
         side_names={each.side: state.side_name(each.side) for each in state.seats.values() if each.side},
         clock=view_clock(state),
         game=ruleset.view(state.game, eyes),
-        allowed_actions=allowed_actions(log, state, seat) if log else [],
+        allowed_actions=[],
     )
+    if log:
+        names = Names(view.game.model_dump(mode="json"), view.side_names, view.seat_names)
+        view.allowed_actions.extend(allowed_actions(log, state, seat, names))
+    return view
 
 
 def names_for(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> Names:

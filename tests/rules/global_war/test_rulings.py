@@ -5,8 +5,9 @@ import pytest
 
 from rules.malformed import Malformed
 from rules.refusals import Refused
+from rules.testing.random_play import random_ruling
 from tests.support.global_war import ALLIES, AXIS, SAMPLE, War, fleet, french, german, soviet
-from tests.support.random_play import random_move, random_ruling
+from tests.support.random_play import random_move
 
 
 def adjust(war, action, /, **data):

@@ -8,9 +8,11 @@ from rules.engine.desk.founding import read_scenario
 from rules.malformed import Malformed, parse
 from rules.north_german_plain.scenario import PlainScenario
 from rules.refusals import Refused
-from tests.support.memory import Game, Hall
+from rules.testing.game import Hall
+from rules.testing.random_play import random_ruling
+from tests.support.memory import Game
 from tests.support.plain import NATO, NGP, PACT, Battle, nato, pact, scenario, told
-from tests.support.random_play import random_move, random_ruling
+from tests.support.random_play import random_move
 
 UNITS = (nato("guard", "0505"), pact("tanks", "0905", size="regiment", strengths=(19, 6)))
 ENGINES_OWN = ("take_back", "raise_dispute")

@@ -8,12 +8,13 @@ import pytest
 from rules.differences import differences
 from rules.refusals import Refused
 from rules.registry import installed
+from rules.testing.random_play import attempt, play_on, random_ruling
 from tests.support import playing_umpires
 from tests.support.arctic import NORD, contest, order, small_decks
 from tests.support.global_war import War, german, soviet
-from tests.support.memory import Game, attempt
+from tests.support.memory import Game
 from tests.support.plain import PACT, Battle, fixed_table, nato, pact
-from tests.support.random_play import busy_seats, play_on, random_ruling, seats_of
+from tests.support.random_play import busy_seats, seats_of
 
 
 def rule(game, seat="umpire", **orders):

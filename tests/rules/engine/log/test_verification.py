@@ -7,9 +7,12 @@ import pytest
 from rules.engine.log import export
 from rules.engine.log.chain import GENESIS, Entry, digest_of, link, sign
 from rules.engine.log.verification import Unsound, Verifier
+from rules.registry import installed
 from rules.seats import SYSTEM
+from rules.testing.game import SIGNING_KEY
+from tests.support import envoys
 from tests.support.arctic import allocate, contest, fight, order
-from tests.support.memory import SIGNING_KEY, Game
+from tests.support.memory import Game
 
 
 @pytest.fixture(scope="module")
@@ -173,3 +176,17 @@ def test_a_key_that_is_given_twice_is_unsound(played):
     body = body.replace('"hour":1,', '"hour":9,"hour":1,', 1)
     with pytest.raises(Unsound, match=r"Entry 2: 'data\.hour' is given twice"):
         verify(exported([first, Entry(seq, audience, body, link(first.hash, seq, True, digest_of(body)))]))
+
+
+def test_allies_cannot_be_told_different_corrections(monkeypatch):
+    monkeypatch.setitem(installed(), "envoys", envoys.RULESET)
+    game = Game("envoys").start()
+    game.act("pikes", "pledge", to=["clans", "crown"], coins=5)
+    game.act("umpire", "issue_ruling", reason="Six", amend={game.last_action: {"coins": 6}})
+    assert verify(exported(game.log)).corrections == 1
+
+    def change(body):
+        body["data"]["replacements"][0]["events"]["0"]["data"]["coins"] = 7
+
+    with pytest.raises(Unsound, match="Entry 6: it corrects an action otherwise than entry 5"):
+        verify(exported(rewritten(game.log, "history_corrected", change)))

@@ -3,11 +3,20 @@
 from collections.abc import Iterator
 from typing import Self
 
+from rules import turns
 from rules.dice import Dice
 from rules.global_war.exchanges import require_no_exchange, unsettled
 from rules.global_war.fleets import stranded
 from rules.global_war.movement import overstacked
-from rules.global_war.orders import TurnOrder, phase_name, require_phase, require_side, season_of
+from rules.global_war.orders import (
+    PLAY,
+    PLAYER_PHASES,
+    TurnOrder,
+    phase_name,
+    require_phase,
+    require_side,
+    season_of,
+)
 from rules.global_war.production import produce
 from rules.global_war.scenario import Side
 from rules.global_war.state import Phase, State
@@ -15,8 +24,6 @@ from rules.prose import listed, sentence
 from rules.refusals import Refused
 from rules.ruleset import Event, Events
 from rules.seats import Seat
-
-PLAYER_PHASES: tuple[Phase, ...] = ("naval", "air", "land", "combat", "production")
 
 
 class PhaseBegan(Event[State]):
@@ -43,19 +50,14 @@ class PhaseBegan(Event[State]):
         return sentence(f"{season_of(self.turn)}: {phase_name(self.side, self.phase)}")
 
 
-class TurnEnded(Event[State]):
-    tag = "turn_ended"
+class TurnEnded(turns.TurnEnded[State]):
     rules = ("GW-1",)
-    turn: int
 
     def evolve(self, state: State) -> None:
         for nation in state.nations.values():
             nation.capacity, nation.upkeep_paid = nation.produced, None
         for stack in (*state.stacks.values(), *state.fleets.values()):
             stack.idle = {}
-
-    def describe(self, state: State) -> str:
-        return f"Turn {self.turn} ends."
 
 
 class EndPhase(TurnOrder):
@@ -69,19 +71,14 @@ class EndPhase(TurnOrder):
         require_side(seat, self.side, "GW-1")
         require_phase(state, self.side, self.phase)
         self._require_finished(state)
-        if self.phase != "production":
-            following = PLAYER_PHASES[PLAYER_PHASES.index(self.phase) + 1]
-            yield PhaseBegan(turn=self.turn, side=self.side, phase=following)
-            if following == "production":
-                yield produce(state, self.side)
-        elif self.side == "axis":
-            yield PhaseBegan(turn=self.turn, side="allies", phase="naval")
-        else:
+        turn, (side, phase) = PLAY.after(self.turn, (self.side, self.phase))
+        if turn > self.turn:
             yield TurnEnded(turn=self.turn)
-            if self.turn < state.last_turn:
-                yield PhaseBegan(turn=self.turn + 1, side="axis", phase="maintenance")
-            else:
-                yield PhaseBegan(turn=self.turn, side="allies", phase="over")
+            if turn > state.last_turn:
+                turn, side, phase = self.turn, "allies", "over"
+        yield PhaseBegan(turn=turn, side=side, phase=phase)
+        if phase == "production":
+            yield produce(state, side)
 
     def _require_finished(self, state: State) -> None:
         if self.phase not in PLAYER_PHASES:

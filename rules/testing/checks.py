@@ -1,0 +1,212 @@
+"""What the engine needs of any ruleset, tried on its sample by seeded random play."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from rules.decisions import may_send
+from rules.dice import TRIAL_SEED, Dice, Ledger
+from rules.engine.log.codec import codec_for
+from rules.engine.log.records import Record
+from rules.engine.log.replay import replay
+from rules.engine.refusal_codes import REFUSAL_CODES
+from rules.refusals import Refused
+from rules.ruleset import Action, Ruleset
+from rules.seats import SYSTEM, Seat, members, only
+from rules.testing.faults import Fault, crash, place_of, require_same
+from rules.testing.game import Game, Hall
+from rules.testing.random_play import Move, attempt, busy_seats, play_on, random_ruling
+from rules.testing.secrecy import Twins, comparisons
+from rules.values import Json
+
+GAMES, MOVES = 2, 60
+MOST_BOT_ENTRIES = 20_000
+
+
+class Result(NamedTuple):
+    check: str
+    fault: str | None  # What is wrong, and where.
+
+
+def run_checks(ruleset: Ruleset[Any], seed: int = 0) -> Iterator[Result]:
+    """One result for each check. Another seed plays other games."""
+    for name, check in CHECKS.items():
+        yield Result(name, fault_of(check, ruleset, seed))
+
+
+def fault_of(check: Callable[[Ruleset[Any], Random], None], ruleset: Ruleset[Any], seed: int) -> str | None:
+    try:
+        check(ruleset, Random(seed))
+    except Fault as fault:
+        return str(fault)
+    except Exception as error:
+        return crash(ruleset, error)
+    return None
+
+
+def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
+    codec, rules = codec_for(ruleset), {rule.id for rule in ruleset.citable}
+    for kinds in (codec.events, codec.all_actions):
+        times = Counter((kind.tag, kind.version) for kind in kinds)
+        for kind in (*ruleset.events, *ruleset.actions):
+            if kind in kinds and times[kind.tag, kind.version] > 1:
+                raise Fault(f"{place_of(kind)} has the tag '{kind.tag}', which is in use already.")
+    for game, move in _random_play(ruleset, random):
+        for event in move.events:
+            if unknown := set(event.rules) - rules:
+                raise Fault(
+                    f"{place_of(type(event.data))} cites {min(unknown)}, which is not among the rules."
+                )
+            _require_readers(game, event)
+        for seat, action in _proposed(game) if ruleset.refusal_codes else ():
+            refused = attempt(_decide, action, game.campaign.game, seat)
+            if isinstance(refused, Refused) and refused.code not in (*REFUSAL_CODES, *ruleset.refusal_codes):
+                raise Fault(
+                    f"{place_of(action.decide)} refuses with '{refused.code}': add it to refusal_codes."
+                )
+
+
+def decide_changes_nothing(ruleset: Ruleset[Any], random: Random) -> None:
+    dump = TypeAdapter(ruleset.state_type).dump_python
+
+    def watch(state: Any, actions: Iterable[tuple[Seat, Action[Any]]], code: Any) -> None:
+        before = dump(state)
+        for seat, action in actions:
+            attempt(_decide, action, state, seat)
+        if before != (after := dump(state)):
+            require_same(after, before, f"{place_of(code)} changes the state, which only an event may do")
+
+    def watched_due(state: Any) -> Iterator[Action[Any]]:
+        for action in ruleset.due(state):
+            watch(state, [(SYSTEM, action)], action.decide)
+            yield action
+
+    def try_all(game: Game) -> None:
+        state = game.campaign.game
+        for kind in ruleset.actions:
+            watch(state, _proposed(game, [kind]), kind.decide)
+        for tick in ruleset.ticks(game.hour) if game.hour else ():
+            watch(state, [(SYSTEM, tick)], tick.decide)
+        before = dump(state), [game.view(seat) for seat in busy_seats(game)]
+        require_same(dump(state), before[0], f"{place_of(ruleset.view)} changes the state")
+
+    watched = replace(ruleset, due=watched_due)
+    try_all(Game(watched))
+    for game, _ in _random_play(watched, random):
+        try_all(game)
+
+
+def replay_equals_live_state(ruleset: Ruleset[Any], random: Random) -> None:
+    for game, move in _random_play(ruleset, random):
+        _require_sound(game, f"After {move.seat} sent {move.action} {move.data}")
+
+
+def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> None:
+    own = {kind.tag: kind for kind in ruleset.actions}
+    for game, _ in _random_play(ruleset, random):
+        seat = random.choice(busy_seats(game))
+        offered = [allowed for allowed in game.state(seat)["allowed_actions"] if allowed["type"] in own]
+        for allowed in random.sample(offered, min(4, len(offered))):
+            tag, choice = allowed["type"], random.choice(allowed["choices"])
+            if isinstance(refused := attempt(game.fork().act, seat, tag, choice), Exception):
+                raise Fault(
+                    f"{place_of(own[tag])} is offered to {seat} as {choice}, but then refused: {refused}"
+                )
+
+
+def secrecy(ruleset: Ruleset[Any], random: Random) -> None:
+    if ruleset.keeps_secrets:
+        twins = Twins(ruleset, random)
+        if not list(islice(comparisons(twins, 1500), MOVES)) and twins.secret_actions:
+            raise Fault(
+                f"It cannot be tried: {', '.join(sorted(twins.secret_actions))} never came out in two ways. "
+                "Let `candidates` propose two different secret choices."
+            )
+
+
+def random_rulings(ruleset: Ruleset[Any], random: Random) -> None:
+    for game, _ in _random_play(ruleset, random):
+        if random.random() < 0.4:
+            orders = random_ruling(random, game.seen_by(game.umpire))
+            preview = attempt(game.preview, game.umpire, orders)
+            ruled = attempt(game.act, game.umpire, "issue_ruling", orders)
+            if isinstance(ruled, list):
+                _require_sound(game, f"After the ruling {orders}")
+            elif not (isinstance(preview, Exception) or preview.broken or preview.doubts):
+                raise Fault(f"The ruling {orders} is refused, though its preview had no objection: {ruled}")
+
+
+class _WatchedHall(Hall):
+    def act(self, seat: str, action: str, data: Json, dice: Sequence[int] = ()) -> str:
+        if len(self.game.log) > MOST_BOT_ENTRIES:
+            raise Fault(f"The bots are still playing after {MOST_BOT_ENTRIES:,} events.")
+        return super().act(seat, action, data, dice)
+
+
+def bots_finish(ruleset: Ruleset[Any], random: Random) -> None:
+    game = Game(ruleset, dice_seed=str(random.random()))
+    ruleset.bots(_WatchedHall(game), random)
+    if not game.campaign.ended:
+        raise Fault(f"{place_of(ruleset.bots)} returns without the umpire's end_campaign.")
+    _require_sound(game, "After the bots' game")
+
+
+CHECKS: dict[str, Callable[[Ruleset[Any], Random], None]] = {
+    "names are declared": names_are_declared,
+    "decide changes nothing": decide_changes_nothing,
+    "replay equals live state": replay_equals_live_state,
+    "offers are accepted": offers_are_accepted,
+    "secrecy": secrecy,
+    "random rulings": random_rulings,
+    "bots finish": bots_finish,
+}
+
+
+def _random_play(ruleset: Ruleset[Any], random: Random) -> Iterator[tuple[Game, Move]]:
+    for _ in range(GAMES):
+        game = Game(ruleset, dice_seed=str(random.random()))
+        for _ in range(MOVES):
+            if move := play_on(game, random, busy_seats(game)):
+                yield game, move
+
+
+def _proposed(game: Game, kinds: Iterable[type[Action[Any]]] = ()) -> Iterator[tuple[Seat, Action[Any]]]:
+    for seat in map(game.campaign.seats.__getitem__, busy_seats(game)):
+        for kind in kinds or game.ruleset.actions:
+            if kind.sendable() and may_send(seat, kind):
+                yield from (
+                    (seat, action) for action in islice(kind.candidates(game.campaign.game, seat), 10)
+                )
+
+
+def _decide(action: Action[Any], state: Any, seat: Seat) -> None:
+    list(action.decide(state, seat, Dice(TRIAL_SEED, Ledger())))
+
+
+def _require_readers(game: Game, event: Record) -> None:
+    seats = game.campaign.seats.values()
+    sides, alone = {only(seat.side) for seat in seats if seat.side}, {seat.alone for seat in seats}
+    for member in set(members(event.audience)) - sides:
+        if member not in alone:
+            raise Fault(f"{place_of(event.data.audience)} names {member}, which is no side or seat.")
+        if not game.ruleset.seats_keep_secrets:
+            raise Fault(f"{place_of(event.data.audience)} names a single seat: set seats_keep_secrets.")
+
+
+def _require_sound(game: Game, when: str) -> None:
+    codec = codec_for(game.ruleset)
+    for how, state in (
+        ("a replay", replay(game.ruleset, game.log)),
+        ("a snapshot", codec.copy(game.campaign)),
+    ):
+        if state != game.campaign:
+            other = dict(codec.snapshots.dump_python(state))
+            require_same(game.snapshot(), other, f"{when}, the live state differs from {how}")
+            raise Fault(f"{when}, the live state has a value of another type than {how} has.")
+    for breach in game.ruleset.check(game.campaign.game):
+        raise Fault(f"{when}, {place_of(game.ruleset.check)} says: {breach}")
