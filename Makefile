@@ -4,15 +4,19 @@ BIN := .venv/bin
 UV := .tools/uv/bin/uv
 SYNC := $(UV) sync --quiet --frozen
 
-.PHONY: run test lint lint-js docs bench release-fixtures install
+.PHONY: run test quick lint lint-js docs bench release-fixtures install
 
 # Offline first, so that a restart in the hall never waits for the internet.
 run: $(UV)
 	$(SYNC) --inexact --no-dev --offline 2>/dev/null || $(SYNC) --inexact --no-dev
 	$(BIN)/watchkeeper serve --sample $(ARGS)
 
+# Three workers for two cores, since many tests wait for a server, a browser or a bell.
 test: install
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+quick: install
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
 
 lint: install
 	$(UV) lock --check

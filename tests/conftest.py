@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import closing
@@ -29,11 +30,17 @@ def pytest_addoption(parser):
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    config.addinivalue_line("markers", "browser: it drives a real browser")
+def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
+        if {"browser", "deployment", "laptop", "live", "servers"}.intersection(item.fixturenames):
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would walk all the rulesets' classes.
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -26,13 +26,14 @@ def scoreboard_of(game: Json, sides: Collection[str]) -> Scoreboard:
     """Whatever is kept by side goes on that side's card, and each other collection is a table."""
     cards, collections = {side: dict[str, Any]() for side in sides}, dict[str, Json]()
     for key, part in game.items():
-        things = dict(enumerate(part, 1)) if isinstance(part, list) and not _is_figure(part) else part
+        listed = isinstance(part, list) and not _is_figure(part)
+        things = {str(number): each for number, each in enumerate(part, 1)} if listed else part
         if isinstance(things, Mapping) and things and not _is_engines(key, things):
             if things.keys() <= cards.keys():
                 for side, own in things.items():
                     cards[side] |= _figures(own if isinstance(own, Mapping) else {key: own})
             else:
-                collections[key] = {str(name): thing for name, thing in things.items()}
+                collections[key] = things
     shown = list(collections.items())[:MOST_PANELS]
     rows = MOST_ROWS // (1 + any(cards.values())) // (1 + (len(shown) > 2))
     return Scoreboard(

@@ -6,7 +6,9 @@ from rules.north_german_plain.units import Alliance, Unit
 from rules.refusals import Refused, look_up
 from rules.seats import Seat
 
-TurnOrder = turns.TurnOrder[State, Alliance]
+
+class TurnOrder(turns.TurnOrder[State, Alliance]):
+    """Each checks its moment itself, after the side: see `require_phase`."""
 
 
 def require_side(state: State, seat: Seat, side: Alliance) -> None:

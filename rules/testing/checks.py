@@ -16,7 +16,7 @@ from rules.engine.log.records import Record
 from rules.engine.log.replay import replay
 from rules.engine.refusal_codes import REFUSAL_CODES
 from rules.refusals import Refused
-from rules.ruleset import Action, Ruleset
+from rules.ruleset import Action, Event, Ruleset
 from rules.seats import SYSTEM, Seat, members, only
 from rules.testing.faults import Fault, crash, place_of, require_same
 from rules.testing.game import Game, Hall
@@ -24,6 +24,7 @@ from rules.testing.random_play import Move, attempt, busy_seats, play_on, random
 from rules.testing.secrecy import Twins, comparisons
 from rules.values import Json
 
+Kinds = Sequence[type[Event[Any]] | type[Action[Any]]]
 GAMES, MOVES = 2, 60
 MOST_BOT_ENTRIES = 20_000
 
@@ -51,11 +52,8 @@ def fault_of(check: Callable[[Ruleset[Any], Random], None], ruleset: Ruleset[Any
 
 def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
     codec, rules = codec_for(ruleset), {rule.id for rule in ruleset.citable}
-    for kinds in (codec.events, codec.all_actions):
-        times = Counter((kind.tag, kind.version) for kind in kinds)
-        for kind in (*ruleset.events, *ruleset.actions):
-            if kind in kinds and times[kind.tag, kind.version] > 1:
-                raise Fault(f"{place_of(kind)} has the tag '{kind.tag}', which is in use already.")
+    _require_own_tags(ruleset.events, codec.events)
+    _require_own_tags(ruleset.actions, codec.all_actions)
     for game, move in _random_play(ruleset, random):
         for event in move.events:
             if unknown := set(event.rules) - rules:
@@ -186,6 +184,13 @@ def _proposed(game: Game, kinds: Iterable[type[Action[Any]]] = ()) -> Iterator[t
 
 def _decide(action: Action[Any], state: Any, seat: Seat) -> None:
     list(action.decide(state, seat, Dice(TRIAL_SEED, Ledger())))
+
+
+def _require_own_tags(own: Kinds, among: Kinds) -> None:
+    times = Counter((kind.tag, kind.version) for kind in among)
+    for kind in own:
+        if times[kind.tag, kind.version] > 1:
+            raise Fault(f"{place_of(kind)} has the tag '{kind.tag}', which is in use already.")
 
 
 def _require_readers(game: Game, event: Record) -> None:

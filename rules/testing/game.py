@@ -78,7 +78,7 @@ class Game:
         self.last_action = str(UUID(int=2**64 + len(self.log)))
         request = {"id": self.last_action, "type": action, "data": {**(data or {}), **fields}}
         sent = json.dumps({**request, "dice": list(dice), "on_behalf_of": on_behalf_of})
-        submission = read_submission(self.ruleset, ActionRequest.model_validate_json(sent))
+        submission = read_submission(self.ruleset, parse(ActionRequest, sent))
         return self._referee(lambda referee: referee.submit(self.campaign.seats[seat], submission))
 
     def refusal(self, seat: str, action: str, /, *more: Any, **fields: Any) -> Refused:

@@ -17,7 +17,7 @@ export function sectorLost(event: Schemas["ShownEvent"]): string | undefined {
 }
 
 export function squadronsOf(state: Schemas["State"]): number | undefined {
-  return state.ruleset === "arctic-strike" ? state.game.sides.nato?.squadrons : undefined;
+  return state.ruleset === "arctic-strike" ? state.game.sides.nato?.fighter_squadrons : undefined;
 }
 
 export function turnOf(state: Schemas["State"]): number {
@@ -36,7 +36,7 @@ export function buttons(state: Schemas["State"], id: string): [string, Schemas["
 }
 
 export function edited(allowed: Schemas["AllowedAction"], id: string): Schemas["ActionRequest"] {
-  const choice = allowed.choices[0] as Schemas["ExtendHour"];
+  const choice = allowed.choices[0] as unknown as Schemas["ExtendHour"];
   return { id, type: "extend_hour", data: { ...choice, seconds: 2 * choice.seconds } };
 }
 

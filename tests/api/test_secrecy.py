@@ -6,8 +6,9 @@ from uuid import UUID
 
 import pytest
 
+from rules.engine.log.codec import codec_for
 from rules.registry import installed
-from rules.testing.random_play import random_ruling, vary
+from rules.testing.random_play import random_ruling
 from tests.support import envoys, playing_umpires
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
@@ -21,7 +22,7 @@ class Twins:
         self.pair = [Campaign(http, ruleset, seats=playing_umpires(ruleset), **setup) for _ in range(2)]
         self.first = self.pair[0]
         self.seats = {name: self.first.seats[name] for name in busy_seats(self.first.seats)}
-        self.sent = 0
+        self.sent, self.secret_actions = 0, set()
 
     def send(self, seat, action, *data, dice=((), ())):
         """To both, under one ID: the same data, or one for each."""
@@ -96,13 +97,6 @@ class Twins:
                 self.assert_alike(self.send(seat, action, data))
 
 
-def secret_actions(campaign):
-    """The actions of which this campaign has seen only secret events."""
-    events = campaign.events()
-    public = {event["action"] for event in events if event["audience"] == "everyone"}
-    return {event["input"]["type"] for event in events if event["input"] and event["action"] not in public}
-
-
 def has_secrets(ruleset):
     return installed()[ruleset].keeps_secrets
 
@@ -125,12 +119,14 @@ def test_what_a_side_tried_in_vain_is_hidden(http, wall_clock, ruleset):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
     twins, random = Twins(http, ruleset), Random(seed)
+    actions = codec_for(installed()[ruleset]).actions.keys()
     for move in range(300):
         seat, action, data = random_move(twins.first, random, twins.seats)
         side = twins.seats[seat]["side"]
-        (allowed,) = [each for each in twins.first.state(seat)["allowed_actions"] if each["type"] == action]
-        other = vary(random, allowed["editable"], random.choice(allowed["choices"]))
-        if move > 10 * seed and side and other != data and action in secret_actions(twins.first):
+        other = data
+        if move > 10 * seed and side and action in twins.secret_actions:
+            other = random_move(twins.first, random, [seat], avoid=actions - {action})[2]
+        if other != data:
             receipts = [response.json() for response in twins.send(seat, action, data, other)]
             if any(
                 event["opened"] for event in receipts[0]["events"]
@@ -138,7 +134,9 @@ def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
                 twins = Twins(http, ruleset)
                 continue
             break
-        twins.send(seat, action, data)
+        events = twins.send(seat, action, data)[0].json()["events"]
+        if all(event.get("audience") != "everyone" for event in events):
+            twins.secret_actions.add(action)
     else:
         pytest.fail("random play never came to a secret choice")
     assert twins.pair[0].view(seat) != twins.pair[1].view(seat)

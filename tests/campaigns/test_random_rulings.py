@@ -16,6 +16,11 @@ from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
 
+def umpires_view(campaign):
+    moment = campaign.moment()
+    return moment.log.ruleset.view(moment.campaign.game, moment.campaign.seats["umpire"])
+
+
 def check_against_full_replay(row, log, random):
     assert list(row.ruleset.check(states.state_at(row, row.seq).game)) == []
     for seq in (row.seq, random.randint(1, row.seq)):
@@ -40,7 +45,7 @@ def test_the_record_stays_sound(http, monkeypatch, ruleset, seed):
             break
         for _ in range(3):
             campaign.act(*random_move(campaign, random, busy_seats(campaign.seats)))
-        ruling, before = random_ruling(random, campaign.events()), campaign.view()
+        ruling, before = random_ruling(random, campaign.events()), umpires_view(campaign)
         preview = campaign.request("POST", "umpire", "rulings/preview", json=ruling)
         response = campaign.send("umpire", "issue_ruling", ruling, preview=preview.json().get("digest"))
         outcomes[response.status_code] += 1
@@ -49,7 +54,7 @@ def test_the_record_stays_sound(http, monkeypatch, ruleset, seed):
         set_off = response.is_success and len({event["action"] for event in response.json()["events"]}) > 1
         if response.is_success and not set_off and random.random() < 0.3:
             campaign.act("umpire", "issue_ruling", reason="Undo", overturn=response.json()["id"])
-            assert campaign.view() == before
+            assert umpires_view(campaign) == before
         if random.random() < 0.3:
             snapshots.forget()
         row, earlier = models.Campaign.objects.get(pk=campaign.id), log

@@ -8,14 +8,24 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from rules.testing.random_play import random_ruling
+from rules.testing.random_play import random_ruling, vary
 from tests.releases.fixtures import write_json, write_text
 from tests.support import ORGANISER
 from tests.support.processes import POSTGRES_PROGRAMS, Deployment
-from tests.support.random_play import busy_seats, random_move
+from tests.support.random_play import busy_seats
 from tests.support.remote import Campaign, bearer
 
 BOTS_ACTIONS = 30
+
+
+def random_move(campaign, random, seats, avoid):
+    """From what the server says that each seat is allowed."""
+    for seat in random.sample(sorted(seats), len(seats)):
+        allowed = [each for each in campaign.state(seat)["allowed_actions"] if each["type"] not in avoid]
+        if allowed:
+            action = random.choice(allowed)
+            return seat, action["type"], vary(random, action["editable"], random.choice(action["choices"]))
+    raise AssertionError("no seat can do anything")
 
 
 class Enough(Exception):

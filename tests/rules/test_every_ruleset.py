@@ -24,7 +24,9 @@ def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset
     game, random = Game(ruleset, dice_seed=str(seed)), Random(seed)
     seats = seats_of(game) if seed % 2 else busy_seats(seats_of(game))
     known = {rule.id for rule in game.ruleset.rules}
-    for _ in range(400):
+    for move in range(400):
+        if move % 20 == 0:
+            assert game.state(random.choice(sorted(seats)))["seq"] == len(game.log)
         for event in game.act(*random_move(game, random, seats)):
             assert event.text.endswith(".")
             assert set(event.rules) <= known

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Barrier
 
 from rules.registry import installed
-from rules.testing import random_play
+from rules.testing.random_play import playing_umpires as umpires_of
 
 ORGANISER = "organiser-token-for-tests"
 CHECKOUT = Path(__file__).parents[2]
@@ -20,7 +20,7 @@ def new_campaign(ruleset="arctic-strike", dice_seed="test", seats=None, **scenar
 
 
 def playing_umpires(ruleset="arctic-strike"):
-    return random_play.playing_umpires(installed()[ruleset])
+    return umpires_of(installed()[ruleset])
 
 
 def at_once(*calls):

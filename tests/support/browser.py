@@ -9,7 +9,7 @@ _SLOW_LINK = """milliseconds => {
     return send(url, ...rest);
   };
 }"""
-PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox",)}
+PROGRAMS = {"chromium": ("chromium-headless-shell", "chromium", "chromium-browser"), "firefox": ("firefox",)}
 
 
 def launch(playwright, kind, program):

@@ -2,6 +2,7 @@
 
 from rules import testing
 from rules.engine.log.replay import replay
+from rules.engine.play.offers import trial_moment
 from rules.testing.game import Time
 from rules.testing.listed_log import ListedLog
 
@@ -20,3 +21,6 @@ class Game(testing.Game):
 
     def timer(self, hour=None):
         return self._referee(lambda referee: referee.ring(hour or self.hour))
+
+    def moment(self):
+        return trial_moment(self.listed, self.campaign)

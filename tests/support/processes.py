@@ -46,7 +46,13 @@ class Deployment:
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False)
         self.running = {}
-        ours = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PYTHONPATH")
+        ours = (
+            "DATABASE_URL",
+            "REDIS_URL",
+            "DJANGO_SETTINGS_MODULE",
+            "PYTHONPATH",
+            "PYTHONDONTWRITEBYTECODE",
+        )
         self.env = {name: value for name, value in os.environ.items() if name not in ours}
         self.env |= {"WATCHKEEPER_ORGANISER_TOKEN": ORGANISER, "WATCHKEEPER_DATA": str(folder / "data")}
 

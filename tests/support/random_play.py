@@ -1,15 +1,21 @@
-"""Plays any ruleset, in memory or over HTTP, by picking from all that each seat is allowed."""
+"""Plays any ruleset by picking from all that each seat is allowed, the engine's own actions included."""
 
+from rules.engine.log.codec import codec_for
+from rules.engine.play.offers import offers
 from rules.testing.random_play import vary
 
 
 def random_move(game, random, seats, avoid=("end_campaign", "reissue_seat")):
-    """A seat, an action and its data. Some seat must have one: a game never runs into a dead end."""
+    """A seat, an action and its data. Some seat must have one: a game never runs into a dead end.
+
+    `game` is in memory, or on this process's database.
+    """
+    moment = game.moment()
+    kinds = [kind for tag, kind in codec_for(moment.log.ruleset).actions.items() if tag not in avoid]
     for seat in random.sample(sorted(seats), len(seats)):
-        allowed = [each for each in game.state(seat)["allowed_actions"] if each["type"] not in avoid]
-        if allowed:
-            action = random.choice(allowed)
-            return seat, action["type"], vary(random, action["editable"], random.choice(action["choices"]))
+        for kind in random.sample(kinds, len(kinds)):
+            if found := offers(moment, moment.campaign.seats[seat], kind):
+                return seat, kind.tag, vary(random, kind.editable, random.choice(found).data)
     raise AssertionError("no seat can do anything")
 
 

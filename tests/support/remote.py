@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from rules.engine.play.offers import trial_moment
 from tests.support import ORGANISER, new_campaign
 
 
@@ -59,6 +60,13 @@ class Campaign:
 
     def view(self, seat="umpire", **params):
         return self.state(seat, **params)["game"]
+
+    def moment(self):
+        """Only for a campaign on this process's database."""
+        from campaigns import models, states
+
+        row = models.Campaign.objects.get(pk=self.id)
+        return trial_moment(states.StoredLog(row), states.state_at(row, row.seq))
 
     def events(self, type=None, seat="umpire"):
         events, after = [], 0

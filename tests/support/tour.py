@@ -6,7 +6,7 @@ It looks for the way in memory, which is quick. The same seed gives a server the
 from itertools import cycle
 from random import Random
 
-from rules.engine.play.offers import offers, trial_moment
+from rules.engine.play.offers import offers
 from rules.tables.replacing import slots_of
 from rules.testing.random_play import play_on, vary
 from tests.support import new_campaign, plain
@@ -70,7 +70,7 @@ class Tour:
         state = self.game.campaign
         for kind in kinds:
             for seat in sorted(self.seats, key=lambda name: state.seats[name].role == "umpire"):
-                if found := offers(trial_moment(self.game.listed, state), state.seats[seat], kind):
+                if found := offers(self.game.moment(), state.seats[seat], kind):
                     return seat, kind, vary(self.random, kind.editable, self.random.choice(found).data)
         return None
 

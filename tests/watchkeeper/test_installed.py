@@ -45,5 +45,5 @@ def test_serve_and_simulate_work_when_installed(tmp_path, package, deployment):
     eventually(lambda: campaign.hour > 1)
     assert deployment.http.get("schema").status_code == 200
     if deployment.kind == "laptop":
-        simulated = deployment.run("watchkeeper", "simulate", "--ruleset", "arctic-strike")
+        simulated = deployment.run("watchkeeper", "simulate", "--ruleset", "north-german-plain")
         assert (simulated.returncode, "The campaign ends" in simulated.stdout) == (0, True)

@@ -38,11 +38,19 @@ def run(*command, cwd=CHECKOUT, **environment):
 
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_all_that_is_locked_comes_as_a_wheel(platform, tmp_path):
-    locked = tmp_path / "requirements.txt"
-    locked.write_bytes(run(UV, "export", "--frozen", "--no-dev", "--no-hashes", "--no-emit-project"))
+    locked = tmp_path / "pylock.toml"
+    run(UV, "export", "--frozen", "--no-dev", "--no-emit-project", "--output-file", locked)
+    install = (UV, "pip", "install", "--offline", "--dry-run", "--target", tmp_path, "--requirement", locked)
     for minor in range(12 if platform == "aarch64-pc-windows-msvc" else 11, 16):
-        target = ("--python-platform", platform, "--python-version", f"3.{minor}")
-        run(UV, "pip", "compile", "--only-binary", ":all:", *target, locked)
+        run(
+            *install,
+            "--only-binary",
+            ":all:",
+            "--python-platform",
+            platform,
+            "--python-version",
+            f"3.{minor}",
+        )
 
 
 @pytest.mark.skipif(not OLD_PYTHON.exists(), reason=".ci/install fetches Python 3.9")

@@ -77,9 +77,8 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
         )
     tap(page, "Take back")
     expect(page.locator("#losses")).to_contain_text("0 so far")
-    boxes = [
-        each.bounding_box() for each in page.locator("button, summary, a, input").filter(visible=True).all()
-    ]
+    controls = page.locator("button, summary, a, input").filter(visible=True)
+    boxes = controls.evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     assert overflow(page) == 0
 

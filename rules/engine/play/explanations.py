@@ -192,13 +192,15 @@ class Inquiry:
                     shown = [read(ruling)] if self.eyes.sees(ruling.audience) else []
                     yield Step(seq=ruling.seq, before=before, after=after), [*shown, share]
 
-    def _view(self, state: CampaignState[Any], of_clock: bool) -> dict[str, Any]:
+    def _view(
+        self, state: CampaignState[Any], of_clock: bool, parts: set[str] | None = None
+    ) -> dict[str, Any]:
         if of_clock:
             return {"clock": view_clock(state).model_dump(mode="json")}
-        return self.log.ruleset.view(state.game, self.eyes).model_dump(mode="json")
+        return self.log.ruleset.view(state.game, self.eyes).model_dump(mode="json", include=parts)
 
     def _look(self, keys: list[str], state: CampaignState[Any]) -> Look:
-        nodes: list[Any] = [self._view(state, keys[0] == "clock")]
+        nodes: list[Any] = [self._view(state, keys[0] == "clock", {keys[0]})]
         for key in keys:
             nodes.append(_children(nodes[-1]).get(key))
         return Look(nodes[-1], nodes[min(2, len(keys))])
