@@ -85,6 +85,7 @@ def http(database):
 
     transport = httpx.WSGITransport(app=get_wsgi_application())
     with httpx.Client(transport=transport, base_url="http://testserver/api/v1/") as client:
+        del client.headers["Accept-Encoding"]
         yield client
 
 
@@ -127,7 +128,8 @@ def live(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def every_refusal_is_in_the_schema():
+def declared_codes():
+    """Every refusal that any test meets must be in the schema."""
     from api.error_codes import error_codes
     from rules.refusals import Refused
 
@@ -138,6 +140,7 @@ def every_refusal_is_in_the_schema():
         original(self, code, rule, detail)
 
     Refused.__init__ = checked
+    return known
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.template import Context, Library
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 
 from rules import prose
 from rules.names import Names
@@ -147,6 +148,27 @@ def opens(context: Context, sheet: str, **query: object) -> SafeString:
     For a form, `query` fills in the fields that it names.
     """
     return format_html('type="button" hx-get="{}" hx-target="#sheet-body"', _address(context, sheet, query))
+
+
+@register.simple_tag(takes_context=True)
+def tree(context: Context, node: Json, under: str, **when: object) -> SafeString:
+    """Each value, with its "Why?". There can be thousands, which a template is too slow for."""
+    names = context["names"]
+
+    def item(key: str, value: Any, path: str) -> SafeString:
+        label = capfirst(shown_with(key, names))
+        if is_branch(value):
+            branch = '<li><details id="at-{}"><summary>{}</summary>{}</details></li>'
+            return format_html(branch, path, value.get("name") or label, items(value, path))
+        leaf = '<li class="leaf"><span>{}</span><b>{}</b><button class="quiet" {}>Why?</button></li>'
+        shown = value if key == "name" else shown_with(value, names)
+        return format_html(leaf, label, shown, opens(context, "why", path=path, **when))
+
+    def items(node: Json, under: str) -> SafeString:
+        each = ([item(key, value, f"{under}.{key}")] for key, value in node.items())
+        return format_html('<ul class="tree">{}</ul>', format_html_join("\n", "{}", each))
+
+    return items(node, under)
 
 
 @register.simple_tag

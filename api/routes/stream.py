@@ -35,6 +35,7 @@ class StreamRoute(SeatEndpoint):
         cursor.model_copy(update={"after": cursor.after or after}).require_ours(seat.campaign)
         if after > seat.campaign.seq:
             raise diverged(after)
+        _ = seat.campaign.ruleset  # If it is missing, say so while there is still a status to send.
         if HUB.streams >= limits.STREAMS:
             raise ProblemError(503, "unavailable", "This server holds all the streams that it can.")
         if request.method == "GET":

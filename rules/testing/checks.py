@@ -25,7 +25,8 @@ from rules.testing.secrecy import Twins, comparisons
 from rules.values import Json
 
 Kinds = Sequence[type[Event[Any]] | type[Action[Any]]]
-GAMES, MOVES = 2, 60
+MOVES = 60
+BELL_CHANCES = (0.06, 0.4)  # One game of busy hours, and one of many.
 MOST_BOT_ENTRIES = 20_000
 
 
@@ -166,10 +167,10 @@ CHECKS: dict[str, Callable[[Ruleset[Any], Random], None]] = {
 
 
 def _random_play(ruleset: Ruleset[Any], random: Random) -> Iterator[tuple[Game, Move]]:
-    for _ in range(GAMES):
+    for bell_chance in BELL_CHANCES:
         game = Game(ruleset, dice_seed=str(random.random()))
         for _ in range(MOVES):
-            if move := play_on(game, random, busy_seats(game)):
+            if move := play_on(game, random, busy_seats(game), bell_chance=bell_chance):
                 yield game, move
 
 

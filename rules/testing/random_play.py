@@ -14,7 +14,6 @@ from rules.testing.game import Game
 from rules.values import Json
 
 T = TypeVar("T")
-BELL_CHANCE = 0.06
 WAYS_TRIED = 8
 
 
@@ -65,9 +64,15 @@ def ways(game: Game, random: Random, seat: str, kind: type[Action[Any]]) -> Iter
         yield vary(random, kind.editable, way.model_dump(mode="json", exclude_none=True))
 
 
-def play_on(game: Game, random: Random, seats: Sequence[str], preferred: Collection[str] = ()) -> Move | None:
+def play_on(
+    game: Game,
+    random: Random,
+    seats: Sequence[str],
+    preferred: Collection[str] = (),
+    bell_chance: float = 0.06,
+) -> Move | None:
     """Some seat takes one of the ruleset's own actions, or else the clock moves on."""
-    rings = random.random() < BELL_CHANCE
+    rings = random.random() < bell_chance
     if any(game.ruleset.ticks(1)) and (rings or not game.hour) and (move := _ring(game)):
         return move
     tries = [(seat, kind) for seat in seats for kind in game.ruleset.actions if kind.sendable()]

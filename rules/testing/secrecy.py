@@ -40,9 +40,8 @@ class Twins:
         seats = list(first.campaign.seats) if self.ruleset.seats_keep_secrets else busy_seats(first)
         players = [seat for seat in seats if seat not in self.umpires]
         move = play_on(first, random, players, self.secret_actions if random.random() < 0.3 else ())
-        if move and not self._played_otherwise(move, since):
-            attempt(self.second.act, move.seat, move.action, move.data)
-        self.outsiders = self._told_alike(self.second, since) if move else []
+        both = move and (self._played_otherwise(move, since) or self._played_alike(move))
+        self.outsiders = self._told_alike(self.second, since) if both else []
         if self.outsiders and len(first.log) < len(self._opening.log) + LONGEST_LOG:
             self._require_same_entries(since)
         else:
@@ -84,6 +83,17 @@ class Twins:
             )
             if not self.outsiders:
                 self._begin()
+
+    def _played_alike(self, move: Move) -> bool:
+        """A seat that knows the secret may be refused in one of them."""
+        answer = attempt(self.second.act, move.seat, move.action, move.data)
+        if isinstance(answer, Exception) and move.seat in self.outsiders:
+            kind = codec_for(self.ruleset).actions[move.action]
+            raise Fault(
+                f"{move.seat} can tell a secret {self.parted_by}, since {place_of(kind.decide)} accepts "
+                f"{move.data} in one game and not in the other: {answer}"
+            )
+        return isinstance(answer, list)
 
     def _played_otherwise(self, move: Move, since: int) -> bool:
         if all(event.audience == EVERYONE for event in move.events):

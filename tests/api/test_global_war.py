@@ -21,6 +21,7 @@ def both(twins, seat, action, data, other=None, dice=()):
     assert [response.status_code for response in sent] == [201, 201], sent[0].text
 
 
+@pytest.mark.slow
 def test_where_the_carrier_is_stays_hidden_until_it_is_spotted(http, wall_clock):
     """GW-12"""
     twins = Twins(http, "global-war", fleets={**FLEETS, "wolves": fleet("germany", "kiel", asw=1)}, stacks={})
@@ -66,6 +67,7 @@ def test_where_the_carrier_is_stays_hidden_until_it_is_spotted(http, wall_clock)
     assert [fleets["home"]["ships"] for fleets in seen] == [None, None]
 
 
+@pytest.mark.slow
 def test_which_ships_are_maintained_is_hidden(http, wall_clock):
     """GW-12"""
     twins = Twins(http, "global-war")

@@ -6,15 +6,21 @@ from uuid import UUID
 
 import pytest
 
-from rules.engine.log.codec import codec_for
+from rules.bots import choices
+from rules.dice import TRIAL_SEED, Dice
+from rules.engine.play.decisions import decide
+from rules.engine.play.offers import offers
 from rules.registry import installed
-from rules.testing.random_play import random_ruling
+from rules.testing.random_play import random_ruling, vary
 from tests.support import envoys, playing_umpires
+from tests.support.arctic import small_decks
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
+pytestmark = pytest.mark.slow
+
 # With the IDs that a form makes up.
-HASHES = re.compile(r"[0-9a-f]{32,}|field-[0-9a-f]{12}|(?<=&quot;)[a-z]+-[0-9a-f]{6}(?=&quot;)")
+HASHES = re.compile(r"\b[0-9a-f]{32,}|field-[0-9a-f]{12}|&quot;[a-z]+-[0-9a-f]{6}(?=&quot;)")
 
 
 class Twins:
@@ -22,7 +28,7 @@ class Twins:
         self.pair = [Campaign(http, ruleset, seats=playing_umpires(ruleset), **setup) for _ in range(2)]
         self.first = self.pair[0]
         self.seats = {name: self.first.seats[name] for name in busy_seats(self.first.seats)}
-        self.sent, self.secret_actions = 0, set()
+        self.sent = 0
 
     def send(self, seat, action, *data, dice=((), ())):
         """To both, under one ID: the same data, or one for each."""
@@ -41,11 +47,9 @@ class Twins:
         ]
 
     def assert_alike(self, responses):
-        one, other = (
-            (response.status_code, HASHES.sub("#", response.text.replace(twin.id, "#")))
-            for twin, response in zip(self.pair, responses, strict=True)
-        )
-        assert one == other
+        one, other = (r.text.replace(twin.id, "#") for twin, r in zip(self.pair, responses, strict=True))
+        assert responses[0].status_code == responses[1].status_code
+        assert one == other or HASHES.sub("#", one) == HASHES.sub("#", other)
 
     def assert_hidden_from(self, seat):
         last = self.first.state(seat)["seq"]
@@ -63,6 +67,17 @@ class Twins:
             self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
         for path in ("", "hall", "everything", "audit", "disputes", "status", "report"):
             self.assert_alike([twin.page(seat, path) for twin in self.pair])
+
+    def assert_kept(self, seat, secret, random):
+        """The seat has just taken this action in two ways."""
+        side = self.seats[seat]["side"]
+        assert self.pair[0].view(seat) != self.pair[1].view(seat)
+        self.assert_no_attempt_tells(side)
+        for outsider in self.outsiders(side):
+            self.assert_hidden_from(outsider)
+        self.assert_no_ruling_tells(side, secret, random)
+        for outsider in self.outsiders(side):
+            self.assert_hidden_from(outsider)
 
     def assert_no_ruling_tells(self, side, secret, random):
         """The other side's umpire previews at random. Then the secret is disputed, and voided."""
@@ -97,6 +112,21 @@ class Twins:
                 self.assert_alike(self.send(seat, action, data))
 
 
+def secret_choice(campaign, random):
+    """A seat with a side, an action that it can take face down, and two ways to take it."""
+    moment = campaign.moment()
+    seats = [seat for seat in map(moment.campaign.seats.get, busy_seats(campaign.seats)) if seat.side]
+    seat, kinds = random.choice(seats), moment.log.ruleset.actions
+    for kind in random.sample(kinds, len(kinds)):
+        if found := offers(moment, seat, kind):
+            picks = random.choices(found, k=2)
+            one, other = (vary(random, kind.editable, pick.data) for pick in picks)
+            outcomes = decide(moment, picks[0].action, seat, Dice(TRIAL_SEED, moment.campaign.ledger))
+            if one != other and all(each.event.audience() != "everyone" for each in outcomes):
+                return seat.name, kind.tag, one, other
+    return None
+
+
 def has_secrets(ruleset):
     return installed()[ruleset].keeps_secrets
 
@@ -119,33 +149,26 @@ def test_what_a_side_tried_in_vain_is_hidden(http, wall_clock, ruleset):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_secret_choice_is_hidden(http, wall_clock, ruleset, seed):
     twins, random = Twins(http, ruleset), Random(seed)
-    actions = codec_for(installed()[ruleset]).actions.keys()
     for move in range(300):
-        seat, action, data = random_move(twins.first, random, twins.seats)
-        side = twins.seats[seat]["side"]
-        other = data
-        if move > 10 * seed and side and action in twins.secret_actions:
-            other = random_move(twins.first, random, [seat], avoid=actions - {action})[2]
-        if other != data:
-            receipts = [response.json() for response in twins.send(seat, action, data, other)]
-            if any(
-                event["opened"] for event in receipts[0]["events"]
-            ):  # It set off the reveal: start afresh.
-                twins = Twins(http, ruleset)
-                continue
-            break
-        events = twins.send(seat, action, data)[0].json()["events"]
-        if all(event.get("audience") != "everyone" for event in events):
-            twins.secret_actions.add(action)
+        if move > 10 * seed and (choice := secret_choice(twins.first, random)):
+            receipts = [response.json() for response in twins.send(*choice)]
+            if not any(event["opened"] for event in receipts[0]["events"]):
+                break
+            twins = Twins(http, ruleset)  # It set off the reveal.
+        twins.send(*random_move(twins.first, random, twins.seats))
     else:
         pytest.fail("random play never came to a secret choice")
-    assert twins.pair[0].view(seat) != twins.pair[1].view(seat)
-    twins.assert_no_attempt_tells(side)
-    for outsider in twins.outsiders(side):
-        twins.assert_hidden_from(outsider)
-    twins.assert_no_ruling_tells(side, receipts[0]["id"], random)
-    for outsider in twins.outsiders(side):
-        twins.assert_hidden_from(outsider)
+    twins.assert_kept(choice[0], receipts[0]["id"], random)
+
+
+def test_who_is_given_an_air_card_is_hidden(http, wall_clock):
+    twins = Twins(http, "arctic-strike", sides=small_decks())
+    twins.send("umpire", "start_clock", {})
+    for staff in ("nato-staff", "pact-staff"):
+        twins.send(staff, "allocate_fighters", {"hour": 1, "squadrons": {"bodo": 15}})
+    offered = choices(twins.first, "nato-staff", "assign_air_card", card="nato-close")
+    given = twins.send("nato-staff", "assign_air_card", *offered[:2])[0].json()["id"]
+    twins.assert_kept("nato-staff", given, Random(0))
 
 
 def test_a_hand_of_air_cards_and_its_size_are_hidden(http, wall_clock):
@@ -186,4 +209,4 @@ def test_a_secret_of_some_sides_and_seats_is_hidden_and_so_is_who_they_are(
     if "crown-umpire" in outsiders:
         twins.assert_alike([twin.page("crown-umpire", "audit?for=lancers") for twin in twins.pair])
         twins.assert_alike([twin.page("crown-umpire", "everything?for=lancers") for twin in twins.pair])
-        assert "A pledge of 8" in twins.first.page("umpire", "everything?for=lancers").text
+        assert "A pledge of 8" in twins.first.page("umpire", "audit?for=lancers").text

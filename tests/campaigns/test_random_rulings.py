@@ -29,23 +29,21 @@ def check_against_full_replay(row, log, random):
         assert states.state_at(row, seq, row.seq) == replay(row.ruleset, log[:seq], overlay=overlay)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", installed())
 @pytest.mark.parametrize("seed", range(4))
 def test_the_record_stays_sound(http, monkeypatch, ruleset, seed):
     monkeypatch.setattr(snapshots, "EVERY", 3 + 5 * seed)
-    campaign, random, log, outcomes = (
-        Campaign(http, ruleset, dice_seed=str(seed)),
-        Random(seed),
-        [],
-        Counter(),
-    )
+    campaign, random = Campaign(http, ruleset, dice_seed=str(seed)), Random(seed)
+    log, events, outcomes = [], [], Counter()
     for attempt in range(120):
         # With few seats, most random actions are the engine's own, which no ruling may touch.
         if attempt >= 40 and outcomes[201] > 5:
             break
         for _ in range(3):
             campaign.act(*random_move(campaign, random, busy_seats(campaign.seats)))
-        ruling, before = random_ruling(random, campaign.events()), umpires_view(campaign)
+        events += campaign.read("umpire", "events", after=len(events))["events"]
+        ruling, before = random_ruling(random, events), umpires_view(campaign)
         preview = campaign.request("POST", "umpire", "rulings/preview", json=ruling)
         response = campaign.send("umpire", "issue_ruling", ruling, preview=preview.json().get("digest"))
         outcomes[response.status_code] += 1

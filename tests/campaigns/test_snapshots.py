@@ -20,6 +20,7 @@ def full_replay(row, seq):
     return replay(row.ruleset, entries.between(row, 1, seq))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", installed())
 @settings(max_examples=8)
 @given(seed=st.integers(), every=st.integers(1, 30))

@@ -9,8 +9,7 @@ import pytest
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
 from rules.registry import installed
-from rules.testing.checks import CHECKS, fault_of
-from rules.testing.game import Hall
+from rules.testing.checks import CHECKS, bots_finish, fault_of
 from tests.support import CHECKOUT
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
@@ -19,6 +18,7 @@ from watchkeeper.rule_pages import refreshed
 pytestmark = pytest.mark.parametrize("ruleset", installed())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset, seed):
     game, random = Game(ruleset, dice_seed=str(seed)), Random(seed)
@@ -34,6 +34,7 @@ def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset
     assert replay(game.ruleset, game.log) == game.campaign
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("check", CHECKS)
 def test_it_passes_the_checks_that_authors_get(ruleset, check):
     assert fault_of(CHECKS[check], installed()[ruleset], seed=0) is None
@@ -51,11 +52,10 @@ def test_a_test_names_every_rule(ruleset):
     assert {rule.id for rule in installed()[ruleset].rules} <= named
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_its_bots_play_to_the_end_within_the_rules(ruleset, seed):
-    game = Game(ruleset, dice_seed=str(seed))
-    game.ruleset.bots(Hall(game), Random(seed))
-    assert (game.campaign.ended, list(game.ruleset.check(game.campaign.game))) == (True, [])
+@pytest.mark.slow
+def test_its_bots_play_to_the_end_within_the_rules(ruleset):
+    """On another seed than those of the authors' checks and of `simulate`'s test."""
+    assert fault_of(bots_finish, installed()[ruleset], seed=1) is None
 
 
 def test_its_rules_page_is_current(ruleset):

@@ -52,6 +52,20 @@ _LAYOUT = """root => {
   return faults;
 }"""
 
+# Nothing there can be reached, but axe would read it all, and each change of size would lay it out.
+_CLEAR_BEHIND_SHEET = """() => {
+  const main = document.querySelector("main"), parts = [...main?.childNodes ?? []];
+  if (!document.querySelector("dialog[open]")) return () => {};
+  main.replaceChildren();
+  return () => main.replaceChildren(...parts);
+}"""
+
+_SERIOUS = """async root => {
+  const grave = axe._audit.rules.filter((rule) => rule.enabled && /serious|critical/.test(rule.impact));
+  const runOnly = grave.filter((rule) => !/experimental|deprecated/.test(rule.tags)).map((rule) => rule.id);
+  return (await axe.run(root, { runOnly, resultTypes: ["violations"], preload: false })).violations;
+}"""
+
 
 def ids_in(state):
     """Those of a state that could not be taken for plain words."""
@@ -82,12 +96,15 @@ def overflow(page):
 
 def faults_of(page, ids=(), axe=True):
     """Of the open sheet, or else of the page: on a laptop and on a phone."""
-    root = page.locator("dialog[open]") if page.locator("dialog[open]").count() else page.locator("body")
+    put_back = page.evaluate_handle(_CLEAR_BEHIND_SHEET)
+    root = page.locator("body:not(:has(dialog[open])), dialog[open]")
     faults = jargon(root, ids)
     for size in (LAPTOP, PHONE):
         page.set_viewport_size(size)
         faults += [f"at {size['width']} px, {fault}" for fault in root.evaluate(_LAYOUT)]
-    return faults + (_barriers(root) if axe else [])
+    faults += _barriers(root) if axe else []
+    put_back.evaluate("putBack => putBack()")
+    return faults
 
 
 def _barriers(root):
@@ -95,8 +112,4 @@ def _barriers(root):
         pytest.skip("`make lint-js` installs axe")
     if not root.page.evaluate("'axe' in window"):
         root.page.evaluate(f"() => {{ {AXE.read_text()} }}")
-    found = root.evaluate(
-        "root => axe.run(root, {resultTypes: ['violations'], preload: false}).then(r => r.violations)"
-    )
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    return [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in serious]
+    return [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in root.evaluate(_SERIOUS)]

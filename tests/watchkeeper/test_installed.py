@@ -39,7 +39,7 @@ def git_url(folder):
 )
 def test_serve_and_simulate_work_when_installed(tmp_path, package, deployment):
     run(UV, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
-    run(UV, "pip", "install", "--compile-bytecode", "--python", "venv", package(tmp_path), cwd=tmp_path)
+    run(UV, "pip", "install", "--python", "venv", package(tmp_path), cwd=tmp_path)
     deployment.programs = tmp_path / "venv" / "bin"
     campaign = Campaign(deployment.start("--sample").http, hour_seconds=1).start()
     eventually(lambda: campaign.hour > 1)

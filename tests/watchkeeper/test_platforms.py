@@ -53,13 +53,15 @@ def test_all_that_is_locked_comes_as_a_wheel(platform, tmp_path):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not OLD_PYTHON.exists(), reason=".ci/install fetches Python 3.9")
 def test_make_run_starts_from_an_old_python_and_restarts_with_no_internet(tmp_path):
     clone = tmp_path / "clone"
     shutil.copytree(CHECKOUT, clone, ignore=shutil.ignore_patterns(".*", "tests", "node_modules", "*-data"))
     make = ("make", "run", f"PYTHON={OLD_PYTHON}", "ARGS=--help")
-    assert b"Migrate the database" in run(*make, cwd=clone, UV_PYTHON=sys._base_executable)
-    cut_off = {"UV_OFFLINE": "1", "PIP_NO_INDEX": "1", "UV_CACHE_DIR": str(tmp_path / "empty")}
+    quickly = {"UV_COMPILE_BYTECODE": "0"}
+    assert b"Migrate the database" in run(*make, cwd=clone, UV_PYTHON=sys._base_executable, **quickly)
+    cut_off = quickly | {"UV_OFFLINE": "1", "PIP_NO_INDEX": "1", "UV_CACHE_DIR": str(tmp_path / "empty")}
     assert b"Migrate the database" in run(*make, cwd=clone, **cut_off)
     as_in_the_readme = ("-m", "uv", "run", "--frozen", "--no-dev", "watchkeeper", "serve", "--help")
     assert b"Migrate the database" in run(
@@ -82,6 +84,7 @@ def test_windows_serves_through_resets_and_backs_up_and_restores(laptop, tmp_pat
     assert "Restored 1 campaign" in succeeds(laptop.run(*WINDOWS, "restore", "weekend.zip", "--replace"))
 
 
+@pytest.mark.slow
 @on_linux
 def test_what_windows_sends_to_a_file_is_utf_8_with_its_own_line_ends():
     command = (sys.executable, *WINDOWS[1:])

@@ -13,6 +13,7 @@ from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", installed())
 def test_every_page_and_form_is_drawn_for_every_kind_of_seat(http, ruleset):
     campaign, random = Campaign(http, ruleset, seats=playing_umpires(ruleset)), Random(1)

@@ -55,7 +55,8 @@ def test_voiding_a_naval_attack_refloats_its_losses():
     assert (war.ships("convoy"), war.nation("commonwealth")["lost"]) == ({"submarine": 1}, 0)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_random_play_and_rulings_never_leave_a_choice_that_nobody_can_make(seed):
     random = Random(seed)
     war = War(stacks=SAMPLE["stacks"], fleets=SAMPLE["fleets"], settings={"spotting": seed % 2 == 0})

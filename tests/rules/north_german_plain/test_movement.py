@@ -192,6 +192,7 @@ def cost_of(state, who, path):
         return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_every_hex_offered_is_accepted_at_that_cost_and_no_step_beyond_does_better(seed):
     game, random, offers = Game(NGP, dice_seed=str(seed)), Random(seed), 0

@@ -17,7 +17,9 @@ MUTATION = ("hill.py", SENT, f"        side.points += 1\n{SENT}")
 
 
 @pytest.fixture
-def edited(tmp_path, monkeypatch):
+def edited(tmp_path, monkeypatch, declared_codes):
+    declared_codes.add("too_few_troops")
+
     def ruleset(file, old, new):
         CliRunner().invoke(app, ["ruleset", "new", "skirmish", "--into", str(tmp_path)])
         source = tmp_path / "skirmish" / "skirmish" / file

@@ -49,7 +49,7 @@ def test_the_tutorial_ends_in_a_game_with_working_pages(laptop, tmp_path):
             folder, printed = tmp_path / "border-war", printed + done.stdout
             continue
         before = (folder / name).read_text()
-        changed = re.sub(rf"(?m)^{text.split()[0]} .*\n", text, before)
+        changed = re.sub(rf"(?m)^{re.escape(text.split()[0])} .*\n", text, before)
         (folder / name).write_text(f"{before}\n\n{text}" if how == "Add this to" else changed)
     for told in ("The campaign ends", "5 passed", "border-war passes every check."):
         assert told in printed

@@ -25,6 +25,7 @@ def told(events):
     return {line for event in events if event.type == "history_corrected" for line in event.data.instructions}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", installed())
 @pytest.mark.parametrize("seed", range(4))
 def test_a_preview_that_is_not_provisional_equals_the_result(ruleset, seed):

@@ -13,6 +13,7 @@ from tests.support.global_war import AXIS, War, fleet
 from tests.support.memory import Game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", [name for name, ruleset in installed().items() if ruleset.keeps_secrets])
 @pytest.mark.parametrize("seed", range(2))
 def test_random_rulings_are_answered_alike_whatever_the_secrets(ruleset, seed):

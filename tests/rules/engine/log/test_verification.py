@@ -189,4 +189,4 @@ def test_allies_cannot_be_told_different_corrections(monkeypatch):
         body["data"]["replacements"][0]["events"]["0"]["data"]["coins"] = 7
 
     with pytest.raises(Unsound, match="Entry 6: it corrects an action otherwise than entry 5"):
-        verify(exported(rewritten(game.log, "history_corrected", change)))
+        verify(rewritten(game.log, "history_corrected", change)[1])
