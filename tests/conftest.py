@@ -85,7 +85,6 @@ def http(database):
 
     transport = httpx.WSGITransport(app=get_wsgi_application())
     with httpx.Client(transport=transport, base_url="http://testserver/api/v1/") as client:
-        del client.headers["Accept-Encoding"]
         yield client
 
 

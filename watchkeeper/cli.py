@@ -1,5 +1,6 @@
 """The `watchkeeper` command."""
 
+import atexit
 import gc
 import sys
 from importlib.metadata import version
@@ -44,6 +45,7 @@ def options(
     ] = False,
 ) -> None:
     gc.set_threshold(20_000)  # Loading the rulesets and replaying make many objects, and little garbage.
+    atexit.register(gc.freeze)  # Nor need they be collected on the way out.
     for stream in (sys.stdout, sys.stderr):
         # Windows would write a file or a pipe in its local code page, and double a CSV's carriage returns.
         if isinstance(stream, TextIOWrapper) and not stream.isatty():

@@ -63,7 +63,7 @@ TEMPLATES = [
 STATICFILES_DIRS = [folder / "static" for folder in _RULESET_FOLDERS if (folder / "static").is_dir()]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Straight from the installed packages, with nothing to collect first.
-WHITENOISE_MAX_AGE = 0
+WHITENOISE_MAX_AGE = 60  # Short, since the files keep their names in an upgrade.
 
 if origins := [each.strip().rstrip("/") for each in env.list("WATCHKEEPER_CORS_ORIGINS", default=[])]:
     MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")

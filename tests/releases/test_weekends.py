@@ -130,7 +130,7 @@ def test_bots_play_a_weekend_beside_the_old_campaigns(release, laptop):
             "watchkeeper",
             "simulate",
             "--ruleset",
-            "arctic-strike",
+            "north-german-plain",
             "--url",
             laptop.url,
             "--export",

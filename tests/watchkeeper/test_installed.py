@@ -25,7 +25,8 @@ def wheel(folder):
 def git_url(folder):
     """A repository of the working tree as it is now, committed or not."""
     source = folder / "source"
-    shutil.copytree(CHECKOUT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "watchkeeper-data"))
+    unused = shutil.ignore_patterns(".*", "__pycache__", "watchkeeper-data", "node_modules", "tests")
+    shutil.copytree(CHECKOUT, source, ignore=unused)
     git = ("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false")
     for step in (["init"], ["add", "."], ["commit", "--message", "Everything"]):
         run(*git, *step, cwd=source)

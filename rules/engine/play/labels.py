@@ -41,14 +41,14 @@ def labels_for(
 
 def _told(field: str, value: Any, names: Names) -> str:
     """A name or a word speaks for itself, but a number needs its field."""
-    key = names.of(field) if names.knows(field) else words(names.value(field))
-    if isinstance(value, bool):
-        return f"{key} {'yes' if value else 'no'}"
+    if isinstance(value, str):
+        return str(names.value(value))
     if isinstance(value, dict):
-        return ", ".join(_told(*item, names) for item in value.items() if item[1])
+        return ", ".join(_told(*item, names) for item in value.items() if item[1] and item[0] != "id")
     if isinstance(value, list):
         return listed(_told(field, each, names) for each in value) if value else ""
-    return str(names.value(value)) if isinstance(value, str) else f"{key} {value}"
+    key = names.of(field) if names.knows(field) else words(names.value(field))
+    return f"{key} {('yes' if value else 'no') if isinstance(value, bool) else value}"
 
 
 def _numbered(labels: list[str]) -> Iterator[str]:

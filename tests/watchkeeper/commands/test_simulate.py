@@ -15,7 +15,7 @@ def test_one_seed_plays_one_campaign_on_a_server_and_in_memory(laptop, ruleset):
     assert (played.returncode, played.stderr, "The campaign ends" in played.stdout) == (0, "", True)
     game = Game(ruleset, dice_seed="simulation 7")
     game.ruleset.bots(Hall(game), Random(7))
-    _, *entries = map(json.loads, (laptop.folder / "log").read_text(encoding="utf-8").splitlines())
+    *entries, _ = map(json.loads, (laptop.folder / "log").read_text(encoding="utf-8").splitlines())
     assert [json.loads(each["body"])["text"] for each in entries] == [event.text for event in game.events()]
     assert (game.campaign.ended, list(game.ruleset.check(game.campaign.game))) == (True, [])
 
