@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from rules.values import Json
 
-MOST_FIGURES, MOST_PANELS, MOST_COLUMNS, MOST_ROWS = 6, 4, 5, 16  # More would not fit a screen.
+# More would not fit a screen.
+MOST_FIGURES, MOST_PANELS, MOST_COLUMNS, MOST_ROWS, LONGEST_TEXT = 6, 2, 5, 14, 40
 UNSHOWN = ("name", "id")
 
 
@@ -35,20 +36,20 @@ def scoreboard_of(game: Json, sides: Collection[str]) -> Scoreboard:
             else:
                 collections[key] = things
     shown = list(collections.items())[:MOST_PANELS]
-    rows = MOST_ROWS // (1 + any(cards.values())) // (1 + (len(shown) > 2))
+    rows, columns = MOST_ROWS // (1 + any(cards.values())), MOST_COLUMNS // max(1, len(shown))
     return Scoreboard(
         figures=_few({key: value for key, value in game.items() if _is_figure(value)}),
         sides={side: _few(card) for side, card in cards.items()} if any(cards.values()) else {},
-        panels=[panel for key, things in shown if (panel := _panel(key, things, rows)).columns],
+        panels=[panel for key, things in shown if (panel := _panel(key, things, rows, columns)).columns],
     )
 
 
-def _panel(key: str, things: Json, most: int) -> Panel:
+def _panel(key: str, things: Json, most: int, widest: int) -> Panel:
     rows = {
         name: dict(_figures(each if isinstance(each, Mapping) else {"": each}))
         for name, each in things.items()
     }
-    columns = list(dict.fromkeys(column for row in rows.values() for column in row))[:MOST_COLUMNS]
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))[:widest]
     cells = [(name, [row.get(column) for column in columns]) for name, row in rows.items()]
     return Panel(key, columns, cells[:most], max(0, len(cells) - most))
 
@@ -67,7 +68,7 @@ def _is_figure(value: Any) -> bool:
     """A null is left out, since it is mostly a secret."""
     if isinstance(value, list):
         return 0 < len(value) <= 3 and all(map(_is_figure, value))
-    return value is not None and not isinstance(value, Mapping)
+    return value is not None and not isinstance(value, Mapping) and len(str(value)) <= LONGEST_TEXT
 
 
 def _is_engines(key: str, things: Json) -> bool:
