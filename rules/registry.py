@@ -1,5 +1,6 @@
 """Rulesets are found through a package entry point, so that a club can ship its own."""
 
+from collections import Counter
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter
 
+from rules.prose import listed
 from rules.ruleset import Ruleset
 
 
@@ -73,6 +75,9 @@ def _try_out(ruleset: Ruleset[Any]) -> None:
     """These go into what all rulesets share, such as the API's schema."""
     if not ruleset.package:
         raise TypeError("its state should be defined in a module of a package")
+    times = Counter((event.tag, event.version) for event in ruleset.events)
+    if twice := [event.__name__ for event in ruleset.events if times[event.tag, event.version] > 1]:
+        raise TypeError(f"the events {listed(twice)} should each have a tag of their own")
     models: list[type[BaseModel]] = [ruleset.scenario_type, ruleset.settings_type, ruleset.view_type]
     for model in (*models, *ruleset.actions, *ruleset.events, *ruleset.questions.values()):
         model.model_json_schema()

@@ -86,7 +86,7 @@ class Event(Frozen, Generic[S]):
 
     def describe(self, state: S) -> str:
         """One plain sentence, fit for the event's whole audience. `state` is there for names."""
-        raise NotImplementedError
+        raise NotImplementedError("an event needs a `describe`")
 
     def audience(self) -> Audience:
         return EVERYONE

@@ -1,7 +1,9 @@
 """What the engine needs of any ruleset, tried on its sample by seeded random play."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -15,40 +17,41 @@ from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record
 from rules.engine.log.replay import replay
 from rules.engine.refusal_codes import REFUSAL_CODES
+from rules.prose import listed
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Ruleset
 from rules.seats import SYSTEM, Seat, members, only
-from rules.testing.faults import Fault, crash, place_of, require_same
+from rules.testing.faults import Fault, crash, decider, place_of, require_same
 from rules.testing.game import Game, Hall
 from rules.testing.random_play import Move, attempt, busy_seats, play_on, random_ruling
-from rules.testing.secrecy import Twins, comparisons
+from rules.testing.secrecy import ENOUGH, Twins, comparisons
+from rules.turns import TurnOrder
 from rules.values import Json
 
 Kinds = Sequence[type[Event[Any]] | type[Action[Any]]]
 MOVES = 60
 BELL_CHANCES = (0.06, 0.4)  # One game of busy hours, and one of many.
-MOST_BOT_ENTRIES = 20_000
+MOST_TWIN_MOVES, MOST_BOT_ENTRIES = 300, 20_000
 
 
 class Result(NamedTuple):
     check: str
     fault: str | None  # What is wrong, and where.
+    untried: str | None = None  # What it cannot vouch for.
 
 
 def run_checks(ruleset: Ruleset[Any], seed: int = 0) -> Iterator[Result]:
     """One result for each check. Another seed plays other games."""
-    for name, check in CHECKS.items():
-        yield Result(name, fault_of(check, ruleset, seed))
+    return (run_check(name, ruleset, seed) for name in CHECKS)
 
 
-def fault_of(check: Callable[[Ruleset[Any], Random], None], ruleset: Ruleset[Any], seed: int) -> str | None:
+def run_check(name: str, ruleset: Ruleset[Any], seed: int = 0) -> Result:
     try:
-        check(ruleset, Random(seed))
+        return Result(name, None, CHECKS[name](ruleset, Random(seed)))
     except Fault as fault:
-        return str(fault)
+        return Result(name, str(fault))
     except Exception as error:
-        return crash(ruleset, error)
-    return None
+        return Result(name, crash(ruleset, error))
 
 
 def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
@@ -62,37 +65,48 @@ def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
                     f"{place_of(type(event.data))} cites {min(unknown)}, which is not among the rules."
                 )
             _require_readers(game, event)
-        for seat, action in _proposed(game) if ruleset.refusal_codes else ():
-            refused = attempt(_decide, action, game.campaign.game, seat)
-            if isinstance(refused, Refused) and refused.code not in (*REFUSAL_CODES, *ruleset.refusal_codes):
-                raise Fault(
-                    f"{place_of(action.decide)} refuses with '{refused.code}': add it to refusal_codes."
-                )
+        for seat, action in _proposed(game):
+            if isinstance(refused := attempt(_decide, action, game.campaign.game, seat), Refused):
+                _require_declared(ruleset, refused, decider(type(action)))
 
 
 def decide_changes_nothing(ruleset: Ruleset[Any], random: Random) -> None:
-    dump = TypeAdapter(ruleset.state_type).dump_python
+    dump = TypeAdapter(ruleset.state_type).dump_json
 
-    def watch(state: Any, actions: Iterable[tuple[Seat, Action[Any]]], code: Any) -> None:
+    @contextmanager
+    def watching(state: Any, code: Any) -> Iterator[None]:
         before = dump(state)
-        for seat, action in actions:
-            attempt(_decide, action, state, seat)
+        yield
         if before != (after := dump(state)):
-            require_same(after, before, f"{place_of(code)} changes the state, which only an event may do")
+            fault = f"{place_of(code)} changes the state, which only an event may do"
+            require_same(json.loads(after), json.loads(before), fault)
+
+    def try_out(state: Any, kind: type[Action[Any]], tries: Sequence[tuple[Seat, Action[Any]]]) -> None:
+        with watching(state, decider(kind)):
+            answers = [
+                [repr(attempt(_decide, action, state, seat)) for _ in range(2)] for seat, action in tries
+            ]
+        for first, again in answers:
+            if first != again:
+                raise Fault(f"{place_of(decider(kind))} takes its luck from elsewhere than `dice`: {first}")
 
     def watched_due(state: Any) -> Iterator[Action[Any]]:
         for action in ruleset.due(state):
-            watch(state, [(SYSTEM, action)], action.decide)
+            try_out(state, type(action), [(SYSTEM, action)])
             yield action
 
     def try_all(game: Game) -> None:
         state = game.campaign.game
         for kind in ruleset.actions:
-            watch(state, _proposed(game, [kind]), kind.decide)
+            with watching(state, kind if issubclass(kind, TurnOrder) else kind.candidates):
+                tries = list(_proposed(game, [kind]))
+            if tries:
+                try_out(state, kind, tries)
         for tick in ruleset.ticks(game.hour) if game.hour else ():
-            watch(state, [(SYSTEM, tick)], tick.decide)
-        before = dump(state), [game.view(seat) for seat in busy_seats(game)]
-        require_same(dump(state), before[0], f"{place_of(ruleset.view)} changes the state")
+            try_out(state, type(tick), [(SYSTEM, tick)])
+        with watching(state, ruleset.view):
+            for seat in busy_seats(game):
+                game.view(seat)
 
     watched = replace(ruleset, due=watched_due)
     try_all(Game(watched))
@@ -105,27 +119,33 @@ def replay_equals_live_state(ruleset: Ruleset[Any], random: Random) -> None:
         _require_sound(game, f"After {move.seat} sent {move.action} {move.data}")
 
 
-def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> None:
-    own = {kind.tag: kind for kind in ruleset.actions}
-    for game, _ in _random_play(ruleset, random):
+def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> str | None:
+    own, sent = {kind.tag: kind for kind in ruleset.actions if kind.sendable()}, set()
+    for game, move in _random_play(ruleset, random):
+        sent.add(move.action)
         seat = random.choice(busy_seats(game))
         offered = [allowed for allowed in game.state(seat)["allowed_actions"] if allowed["type"] in own]
         for allowed in random.sample(offered, min(4, len(offered))):
             tag, choice = allowed["type"], random.choice(allowed["choices"])
+            sent.add(tag)
             if isinstance(refused := attempt(game.fork().act, seat, tag, choice), Exception):
                 raise Fault(
                     f"{place_of(own[tag])} is offered to {seat} as {choice}, but then refused: {refused}"
                 )
+    return f"Random play never came to {listed(left)}." if (left := sorted(own.keys() - sent)) else None
 
 
-def secrecy(ruleset: Ruleset[Any], random: Random) -> None:
-    if ruleset.keeps_secrets:
-        twins = Twins(ruleset, random)
-        if not list(islice(comparisons(twins, 1500), MOVES)) and twins.secret_actions:
-            raise Fault(
-                f"It cannot be tried: {', '.join(sorted(twins.secret_actions))} never came out in two ways. "
-                "Let `candidates` propose two different secret choices."
-            )
+def secrecy(ruleset: Ruleset[Any], random: Random) -> str | None:
+    if not ruleset.keeps_secrets:
+        return "No event has an `audience`, so all are public."
+    twins = Twins(ruleset, random)
+    for _ in comparisons(twins, MOST_TWIN_MOVES, ruling_chance=0.3):
+        if min(twins.partings.values()) >= ENOUGH:
+            break
+    if not twins.partings:
+        raise Fault("No secret came out in two ways to try. Let `candidates` propose two secret choices.")
+    left = sorted(twins.secret_actions & {kind.tag for kind in ruleset.actions} - twins.partings.keys())
+    return f"These never came out in two ways: {listed(left)}." if left else None
 
 
 def random_rulings(ruleset: Ruleset[Any], random: Random) -> None:
@@ -155,7 +175,7 @@ def bots_finish(ruleset: Ruleset[Any], random: Random) -> None:
     _require_sound(game, "After the bots' game")
 
 
-CHECKS: dict[str, Callable[[Ruleset[Any], Random], None]] = {
+CHECKS: dict[str, Callable[[Ruleset[Any], Random], str | None]] = {
     "names are declared": names_are_declared,
     "decide changes nothing": decide_changes_nothing,
     "replay equals live state": replay_equals_live_state,
@@ -183,8 +203,11 @@ def _proposed(game: Game, kinds: Iterable[type[Action[Any]]] = ()) -> Iterator[t
                 )
 
 
-def _decide(action: Action[Any], state: Any, seat: Seat) -> None:
-    list(action.decide(state, seat, Dice(TRIAL_SEED, Ledger())))
+def _decide(action: Action[Any], state: Any, seat: Seat) -> list[Event[Any]]:
+    events = list(action.decide(state, seat, Dice(TRIAL_SEED, Ledger())))
+    if not events or not all(isinstance(each, Event) for each in events):
+        raise Fault(f"{place_of(decider(type(action)))} should `yield` one event or more.")
+    return events
 
 
 def _require_own_tags(own: Kinds, among: Kinds) -> None:
@@ -192,6 +215,13 @@ def _require_own_tags(own: Kinds, among: Kinds) -> None:
     for kind in own:
         if times[kind.tag, kind.version] > 1:
             raise Fault(f"{place_of(kind)} has the tag '{kind.tag}', which is in use already.")
+
+
+def _require_declared(ruleset: Ruleset[Any], refused: Refused, by: Any) -> None:
+    if ruleset.refusal_codes and refused.code not in (*REFUSAL_CODES, *ruleset.refusal_codes):
+        raise Fault(f"{place_of(by)} refuses with '{refused.code}': add it to refusal_codes.")
+    if refused.rule and all(rule.id != refused.rule for rule in ruleset.citable):
+        raise Fault(f"{place_of(by)} refuses with {refused.rule}, which is not among the rules.")
 
 
 def _require_readers(game: Game, event: Record) -> None:

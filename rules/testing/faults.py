@@ -6,10 +6,11 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from reprlib import Repr
-from traceback import extract_tb
+from traceback import walk_tb
 from typing import Any
 
-from rules.ruleset import Ruleset
+from rules.ruleset import Action, Event, Ruleset
+from rules.turns import TurnOrder
 
 _briefly = Repr()
 _briefly.maxstring = _briefly.maxother = 120
@@ -35,12 +36,22 @@ def place_of(code: Any) -> str:
     return repr(code)
 
 
+def decider(kind: type[Action[Any]]) -> Any:
+    """The method that an author wrote."""
+    return getattr(kind, "carry_out" if kind.decide is TurnOrder.decide else "decide")
+
+
 def crash(ruleset: Ruleset[Any], error: Exception) -> str:
-    """With the innermost line that is the ruleset's own."""
-    frames, folder = extract_tb(error.__traceback__), Path(str(files(ruleset.package)))
-    at = ([each for each in frames if Path(each.filename).is_relative_to(folder)] or frames)[-1]
-    place = f"{at.name} ({Path(at.filename).name}, line {at.lineno})"
-    return f"{place} raised {type(error).__name__}: {' '.join(str(error).split())[:500]}"
+    """With the innermost thing that is the ruleset's own: a line, or an action or event that was at hand."""
+    frames, folder = [*walk_tb(error.__traceback__)][::-1], Path(str(files(ruleset.package)))
+    raised = f"raised {type(error).__name__}: {' '.join(str(error).split())[:500]}"
+    for frame, line in frames:
+        if (file := Path(frame.f_code.co_filename)).is_relative_to(folder):
+            return f"{frame.f_code.co_name} ({file.name}, line {line}) {raised}"
+        for each in frame.f_locals.values():
+            if isinstance(each, Action | Event) and type(each).__module__.startswith(ruleset.package):
+                return f"Handling {place_of(type(each))} {raised}"
+    return f"{frames[0][0].f_code.co_qualname} {raised}"
 
 
 def _differing(one: Any, other: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any, Any]]:

@@ -57,6 +57,15 @@ def vary(random: Random, editable: Iterable[str], choice: Json) -> Json:
     return data
 
 
+def nudged(editable: Iterable[str], data: Json) -> Iterator[Json]:
+    """With one editable number or text a little different. It may well be refused."""
+    for field in editable:
+        if type(value := data.get(field)) is int:
+            yield from ({**data, field: value + step} for step in (1, -1))
+        elif isinstance(value, str):
+            yield {**data, field: f"{value} too"}
+
+
 def ways(game: Game, random: Random, seat: str, kind: type[Action[Any]]) -> Iterator[Json]:
     """Some of the kind's candidates. Trying them is far quicker than listing all that is allowed."""
     found = list(kind.candidates(game.campaign.game, game.campaign.seats[seat]))
@@ -73,7 +82,7 @@ def play_on(
 ) -> Move | None:
     """Some seat takes one of the ruleset's own actions, or else the clock moves on."""
     rings = random.random() < bell_chance
-    if any(game.ruleset.ticks(1)) and (rings or not game.hour) and (move := _ring(game)):
+    if bell_chance and (rings or not game.hour) and (move := _ring(game)):
         return move
     tries = [(seat, kind) for seat in seats for kind in game.ruleset.actions if kind.sendable()]
     for seat, kind in sorted(random.sample(tries, len(tries)), key=lambda each: each[1].tag not in preferred):

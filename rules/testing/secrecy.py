@@ -1,6 +1,8 @@
 """Two games that differ only in what was done face down look the same to everybody else."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -8,12 +10,23 @@ from rules.engine.log.codec import codec_for
 from rules.prose import listed
 from rules.ruleset import Ruleset
 from rules.seats import EVERYONE
-from rules.testing.faults import Fault, place_of, require_same
+from rules.testing.faults import Fault, decider, place_of, require_same
 from rules.testing.game import Game
-from rules.testing.random_play import Move, attempt, busy_seats, play_on, playing_umpires, random_ruling, ways
+from rules.testing.random_play import (
+    Move,
+    attempt,
+    busy_seats,
+    nudged,
+    play_on,
+    playing_umpires,
+    random_ruling,
+    ways,
+)
 from rules.values import Json
 
 TELLING = ("seq", "text", "input", "subjects")  # The parts of an event, besides its outcome.
+MOST_MOVES_APART = 20
+ENOUGH = 20  # Partings by one action.
 LONGEST_LOG = 90  # Rulings on longer ones are only slower.
 
 
@@ -24,35 +37,43 @@ class Twins:
         self.ruleset, self.random, self.secret_actions = ruleset, random, set[str]()
         self.umpires = playing_umpires(ruleset)
         self._opening = Game(ruleset, seats=self.umpires, **scenario)
-        self.rulings_compared = 0
+        self.rulings_compared, self.partings = 0, Counter[str]()  # By action.
         self._begin()
 
     def _begin(self) -> None:
-        self.first, self.second = self._opening.fork(), self._opening.fork()
-        self.first.seed = self.second.seed = self.random.randbytes(32)
+        self.first = self._opening.fork()
+        self.first.seed = self.random.randbytes(32)
+        self._rejoin()
+
+    def _rejoin(self) -> None:
+        self.second, self._moves_apart = self.first.fork(), 0
         self.parted_by = ""  # The latest action that was not the same in both.
         # The seats that have been told the same in both.
         self.outsiders = [name for name, seat in self.first.campaign.seats.items() if not seat.neutral_umpire]
 
     def play(self) -> None:
-        """One move. They begin afresh once every seat could tell them apart."""
+        """One move. They become one again after a while, or once every seat could tell them apart."""
         first, random, since = self.first, self.random, len(self.first.log)
         seats = list(first.campaign.seats) if self.ruleset.seats_keep_secrets else busy_seats(first)
         players = [seat for seat in seats if seat not in self.umpires]
         move = play_on(first, random, players, self.secret_actions if random.random() < 0.3 else ())
-        both = move and (self._played_otherwise(move, since) or self._played_alike(move))
+        if not move or len(first.log) > len(self._opening.log) + LONGEST_LOG:
+            return self._begin()
+        both = self._played_otherwise(move, since) or self._played_alike(move)
         self.outsiders = self._told_alike(self.second, since) if both else []
-        if self.outsiders and len(first.log) < len(self._opening.log) + LONGEST_LOG:
-            self._require_same_entries(since)
-        else:
-            self._begin()
+        self._moves_apart += bool(self.parted_by)
+        if not self.outsiders or self._moves_apart > random.randint(1, MOST_MOVES_APART):
+            return self._rejoin()
+        return self._require_same_entries(since)
 
-    def require_alike(self, seat: str) -> None:
-        """In its view, its allowed actions and the questions that need no data."""
-        told = f"{seat} can tell two games apart that differ only in a secret {self.parted_by}"
-        require_same(
-            self.first.view(seat), self.second.view(seat), f"{told}, by {place_of(self.ruleset.view)}"
-        )
+    def require_same_views(self) -> None:
+        for seat in self.outsiders:
+            by = f"{self._told(seat)}, by {place_of(self.ruleset.view)}"
+            require_same(self.first.view(seat), self.second.view(seat), by)
+
+    def require_offered_alike(self, seat: str) -> None:
+        """In its allowed actions, and the questions that need no data."""
+        told = self._told(seat)
         require_same(
             _offers(self.first.state(seat)), _offers(self.second.state(seat)), f"{told}, by its offers"
         )
@@ -66,7 +87,7 @@ class Twins:
         if not any(event["input"] for event in seen):
             return
         orders = random_ruling(self.random, seen)
-        told = f"{umpire} can tell two games apart that differ only in a secret {self.parted_by}"
+        told = self._told(umpire)
         previews = [attempt(twin.preview, umpire, orders) for twin in pair]
         one, other = (repr(each) if isinstance(each, Exception) else each.model_dump() for each in previews)
         require_same(one, other, f"{told}, by the preview of {orders}")
@@ -82,7 +103,10 @@ class Twins:
                 self._told_alike(self.second, since) if len(self.first.log) == len(self.second.log) else []
             )
             if not self.outsiders:
-                self._begin()
+                self._rejoin()
+
+    def _told(self, seat: str) -> str:
+        return f"{seat} can tell two games apart that differ only in a secret {self.parted_by}"
 
     def _played_alike(self, move: Move) -> bool:
         """A seat that knows the secret may be refused in one of them."""
@@ -90,7 +114,7 @@ class Twins:
         if isinstance(answer, Exception) and move.seat in self.outsiders:
             kind = codec_for(self.ruleset).actions[move.action]
             raise Fault(
-                f"{move.seat} can tell a secret {self.parted_by}, since {place_of(kind.decide)} accepts "
+                f"{self._told(move.seat)}, since {place_of(decider(kind))} accepts "
                 f"{move.data} in one game and not in the other: {answer}"
             )
         return isinstance(answer, list)
@@ -99,12 +123,13 @@ class Twins:
         if all(event.audience == EVERYONE for event in move.events):
             return False
         self.secret_actions.add(move.action)
-        if self.random.random() < 0.4:  # Else every reveal would part them, and no game would get far.
+        if self.random.random() < 0.7 * (self.partings[move.action] >= ENOUGH):  # To give the others a turn.
             return False
         kind = codec_for(self.ruleset).actions[move.action]
         own = move.events[0].audience != EVERYONE and not kind.of_campaign
         by_player = not self.first.campaign.seats[move.seat].neutral_umpire  # Who acted may well be shown.
-        for data in [*(ways(self.second, self.random, move.seat, kind) if own else ()), move.data]:
+        others = chain(ways(self.second, self.random, move.seat, kind), nudged(kind.editable, move.data))
+        for data in [*(others if own else ()), move.data]:
             other = self.second.fork()
             if any(event.labels for event in move.events if event.audience != EVERYONE):
                 other.seed = self.random.randbytes(32)
@@ -113,9 +138,11 @@ class Twins:
                 isinstance(events, list)
                 and (by_player or events[0].audience == move.events[0].audience)
                 and [each.data for each in events] != [each.data for each in move.events]
-                and self._told_alike(other, since)
+                and (alike := self._told_alike(other, since))
+                and (alike == self.outsiders or not self.parted_by)  # A wider secret would mask the first.
             ):
                 other.seed, self.second, self.parted_by = self.first.seed, other, move.action
+                self.partings[move.action] += 1
                 return True
         return False
 
@@ -149,13 +176,14 @@ def _offers(state: Json) -> Json:
     return {allowed["type"]: allowed for allowed in state["allowed_actions"]}
 
 
-def comparisons(twins: Twins, moves: int) -> Iterator[None]:
+def comparisons(twins: Twins, moves: int, ruling_chance: float = 1) -> Iterator[None]:
     """Plays on. Yields each time that the twins differ, and some outsiders were found unable to tell."""
     for _ in range(moves):
         twins.play()
         if twins.parted_by and twins.first.campaign.game != twins.second.campaign.game:
-            for seat in twins.random.sample(twins.outsiders, min(2, len(twins.outsiders))):
-                twins.require_alike(seat)
-            if umpires := [seat for seat in twins.outsiders if seat in twins.umpires]:
+            twins.require_same_views()
+            twins.require_offered_alike(twins.random.choice(twins.outsiders))
+            umpires = [seat for seat in twins.outsiders if seat in twins.umpires]
+            if umpires and twins.random.random() < ruling_chance:
                 twins.require_ruled_alike(twins.random.choice(umpires))
             yield

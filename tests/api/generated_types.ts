@@ -16,6 +16,10 @@ export function sectorLost(event: Schemas["ShownEvent"]): string | undefined {
   return event.type === "squadron_lost" ? event.data.sector : undefined;
 }
 
+export function texts(page: Schemas["EventPage"]): string[] {
+  return page.events.map((entry) => ("type" in entry ? entry.text : `Face down: ${entry.seq}`));
+}
+
 export function squadronsOf(state: Schemas["State"]): number | undefined {
   return state.ruleset === "arctic-strike" ? state.game.sides.nato?.fighter_squadrons : undefined;
 }

@@ -9,7 +9,7 @@ import pytest
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
 from rules.registry import installed
-from rules.testing.checks import CHECKS, bots_finish, fault_of
+from rules.testing.checks import CHECKS, run_check
 from tests.support import CHECKOUT
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
@@ -37,7 +37,7 @@ def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset
 @pytest.mark.slow
 @pytest.mark.parametrize("check", CHECKS)
 def test_it_passes_the_checks_that_authors_get(ruleset, check):
-    assert fault_of(CHECKS[check], installed()[ruleset], seed=0) is None
+    assert run_check(check, installed()[ruleset]).fault is None
 
 
 def test_no_two_actions_or_event_versions_share_a_name(ruleset):
@@ -55,7 +55,7 @@ def test_a_test_names_every_rule(ruleset):
 @pytest.mark.slow
 def test_its_bots_play_to_the_end_within_the_rules(ruleset):
     """On another seed than those of the authors' checks and of `simulate`'s test."""
-    assert fault_of(bots_finish, installed()[ruleset], seed=1) is None
+    assert run_check("bots finish", installed()[ruleset], seed=1).fault is None
 
 
 def test_its_rules_page_is_current(ruleset):

@@ -75,7 +75,7 @@ class Tour:
         return None
 
     def play_on(self, preferred=()):
-        move = play_on(self.game, self.random, self.seats, preferred)
+        move = play_on(self.game, self.random, self.seats, preferred, 0.06 * any(self.game.ruleset.ticks(1)))
         self._unsent += [move[:3]] if move else []
         return move
 

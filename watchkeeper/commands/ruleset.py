@@ -44,19 +44,23 @@ def new(
 
 @app.command()
 @plain_failures()
-def check(name: Annotated[str, typer.Argument(help="An installed ruleset.")]) -> None:
+def check(
+    name: Annotated[str, typer.Argument(help="An installed ruleset.")],
+    seed: Annotated[int, typer.Option(help="Another seed plays other games.")] = 0,
+) -> None:
     """Play a ruleset at random, and hold it to what the engine needs. Exit 1 naming each check that fails."""
     from rules.testing import run_checks
 
-    failed = []
+    failed: dict[str, str] = {}
     for plug_in in registry.left_out():
         if name in plug_in.names:  # The one that is meant may be this one.
             raise Failure(plug_in.why)
-    for result in run_checks(registry.named(name)):
-        console.print(
-            f"FAILED  {result.check}: {result.fault}" if result.fault else f"ok      {result.check}"
-        )
-        failed += [result.check] if result.fault else []
+    for check, fault, untried in run_checks(registry.named(name), seed):
+        if fault:
+            console.print(f"FAILED  {check}: {'as above.' if fault in failed.values() else fault}")
+            failed[check] = fault
+        else:
+            console.print(f"ok      {check}{f'. {untried}' if untried else ''}")
     if failed:
         raise Failure(f"{name} fails {counted(len(failed), 'check')}: {listed(failed)}.")
     console.print(f"{name} passes every check.")

@@ -8,10 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from rules.registry import installed
-from rules.testing.checks import CHECKS, fault_of
+from rules.testing.checks import run_check
 from watchkeeper.cli import app
 
 LEAK = ("state.py", "side.sent if seat.sees(only(key)) else None", "side.sent")
+ONE_EXAMPLE = ("hill.py", "range(4)", "[1]")
 SENT = "        yield TroopsSent(side=self.side, troops=self.troops)"
 MUTATION = ("hill.py", SENT, f"        side.points += 1\n{SENT}")
 
@@ -20,11 +21,13 @@ MUTATION = ("hill.py", SENT, f"        side.points += 1\n{SENT}")
 def edited(tmp_path, monkeypatch, declared_codes):
     declared_codes.add("too_few_troops")
 
-    def ruleset(file, old, new):
+    def ruleset(*edits):
+        """Each edit is a file, a text in it, and another."""
         CliRunner().invoke(app, ["ruleset", "new", "skirmish", "--into", str(tmp_path)])
-        source = tmp_path / "skirmish" / "skirmish" / file
-        assert old in source.read_text()
-        source.write_text(source.read_text().replace(old, new))
+        for file, old, new in zip(edits[::3], edits[1::3], edits[2::3], strict=True):
+            source = tmp_path / "skirmish" / "skirmish" / file
+            assert old in source.read_text()
+            source.write_text(source.read_text().replace(old, new))
         monkeypatch.syspath_prepend(tmp_path / "skirmish")
         return import_module("skirmish").RULESET
 
@@ -52,7 +55,42 @@ def edited(tmp_path, monkeypatch, declared_codes):
             ("hill.py", "range(4)", "range(1 + max(s.sent or 1 for s in state.sides.values()) * 3)"),
             "by its offers",
         ),
-        ("secrecy", ("hill.py", "range(4)", "[0]"), "never came out in two ways"),
+        ("secrecy", (*ONE_EXAMPLE, *LEAK), r"by view"),
+        ("secrecy", ("__init__.py", "ticks=", "# ticks=", *LEAK), r"by view"),
+        (
+            "secrecy",
+            (*ONE_EXAMPLE, "hill.py", 'editable = ("troops",)', ""),
+            "No secret came out in two ways",
+        ),
+        (
+            "decide changes nothing",
+            (
+                "hill.py",
+                "        for side in state.sides if",
+                "        state.hour += 1\n        for side in state.sides if",
+            ),
+            r"SendTroops.candidates \(hill.py",
+        ),
+        (
+            "decide changes nothing",
+            ("hill.py", "troops=troops, roll=roll", "troops=troops, roll=__import__('random').randint(1, 6)"),
+            "Fight.decide .* takes its luck from elsewhere",
+        ),
+        ("decide changes nothing", ("hill.py", "yield TroopsSent", "return TroopsSent"), "SendTroops"),
+        (
+            "bots finish",
+            (
+                "hill.py",
+                "describe(self, state: State) -> str:\n        troops",
+                "other(self, state):\n        troops",
+            ),
+            r"HillStormed \(hill.py, line \d+\) .* needs a `describe`",
+        ),
+        (
+            "names are declared",
+            ("hill.py", '"too_few_troops", "R-1"', '"too_few_troops", "R-33"'),
+            "with R-33",
+        ),
         ("decide changes nothing", MUTATION, r"SendTroops.decide \(hill.py, line \d+\).*sides.\w+.points"),
         ("decide changes nothing", ("hill.py", "totals = {}", "totals, state.hour = {}, 9"), "Fight.decide"),
         (
@@ -96,7 +134,7 @@ def edited(tmp_path, monkeypatch, declared_codes):
     ],
 )
 def test_a_fault_is_found_and_placed(edited, check, edit, told):
-    assert re.search(told, fault_of(CHECKS[check], edited(*edit), seed=0) or "it passed")
+    assert re.search(told, run_check(check, edited(*edit)).fault or "it passed")
 
 
 @pytest.mark.parametrize(("edit", "check"), [(LEAK, "secrecy"), (MUTATION, "decide changes nothing")])
@@ -108,3 +146,12 @@ def test_the_command_exits_1_naming_the_check(edited, monkeypatch, edit, check):
         True,
         True,
     )
+
+
+def test_one_example_of_an_editable_number_is_enough(edited):
+    assert run_check("secrecy", edited(*ONE_EXAMPLE)) == ("secrecy", None, None)
+
+
+def test_an_action_that_was_never_tried_is_named(edited):
+    result = run_check("offers are accepted", edited("hill.py", "range(4)", "()"))
+    assert (result.fault, result.untried) == (None, "Random play never came to send_troops.")

@@ -104,6 +104,8 @@ def test_a_broken_plugin_is_named_and_the_others_serve(laptop, tmp_path):
         "RULESET = replace(next_war.RULESET, title='Mine')"
     )
     lay(plugins, "aardvark", "aardvark:RULESET", twin)
+    twice = "\nfrom rules.next_war import turns\nRULESET = replace(RULESET, topics=(turns, turns))"
+    lay(plugins, "twice", "twice:RULESET", twin + twice)
     lay(plugins, "quitter", "quitter:RULESET", "raise SystemExit")
     lay(plugins, "number", "number:RULESET", "RULESET = 5")
     titles = {each["name"]: each["title"] for each in laptop.start().http.get("rulesets").json()["rulesets"]}
@@ -114,6 +116,7 @@ def test_a_broken_plugin_is_named_and_the_others_serve(laptop, tmp_path):
         "aardvark-plugin (aardvark:RULESET) is left out: the name 'next-war' is already",
         "quitter-plugin",
         "not a Ruleset",
+        "a tag of their own",
     ):
         assert told in laptop.output()
     assert Campaign(laptop.http, "next-war").start().hour == 1
