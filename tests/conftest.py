@@ -108,20 +108,20 @@ def deployment(request, tmp_path):
     """Real processes, not yet started."""
     if request.param == "server" and not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
         pytest.skip("the server deployment needs DATABASE_URL and REDIS_URL")
-    with Deployment(request.param, tmp_path) as deployment:
+    with Deployment(request.param, tmp_path, forks=True) as deployment:
         yield deployment
 
 
 @pytest.fixture
 def laptop(tmp_path):
-    with Deployment("laptop", tmp_path) as deployment:
+    with Deployment("laptop", tmp_path, forks=True) as deployment:
         yield deployment
 
 
 @pytest.fixture(scope="session")
 def live(tmp_path_factory):
     """A laptop server that tests share, each with campaigns of its own."""
-    with Deployment("laptop", tmp_path_factory.mktemp("live")) as deployment:
+    with Deployment("laptop", tmp_path_factory.mktemp("live"), forks=True) as deployment:
         deployment.env["WATCHKEEPER_CORS_ORIGINS"] = "https://app.example"
         yield deployment.start()
 

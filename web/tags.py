@@ -152,7 +152,7 @@ def opens(context: Context, sheet: str, **query: object) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tree(context: Context, node: Json, under: str, **when: object) -> SafeString:
-    """Each value, with its "Why?". There can be thousands, which a template is too slow for."""
+    """Each value, with its "Why?". Thousands would be too slow in a template, or with an `hx-get` each."""
     names = context["names"]
 
     def item(key: str, value: Any, path: str) -> SafeString:
@@ -160,15 +160,16 @@ def tree(context: Context, node: Json, under: str, **when: object) -> SafeString
         if is_branch(value):
             branch = '<li><details id="at-{}"><summary>{}</summary>{}</details></li>'
             return format_html(branch, path, value.get("name") or label, items(value, path))
-        leaf = '<li class="leaf"><span>{}</span><b>{}</b><button class="quiet" {}>Why?</button></li>'
+        why = format_html('<button class="quiet" name="path" value="{}">Why?</button>', path)
         shown = value if key == "name" else shown_with(value, names)
-        return format_html(leaf, label, shown, opens(context, "why", path=path, **when))
+        return format_html('<li class="leaf"><span>{}</span><b>{}</b>{}</li>', label, shown, why)
 
     def items(node: Json, under: str) -> SafeString:
         each = ([item(key, value, f"{under}.{key}")] for key, value in node.items())
         return format_html('<ul class="tree">{}</ul>', format_html_join("\n", "{}", each))
 
-    return items(node, under)
+    form = '<form hx-get="{}" hx-target="#sheet-body">{}</form>'
+    return format_html(form, _address(context, "why", when), items(node, under))
 
 
 @register.simple_tag

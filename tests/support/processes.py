@@ -18,8 +18,10 @@ import psycopg
 import yaml
 
 from tests.support import CHECKOUT, ORGANISER, eventually
+from tests.support.forked import Forked
 
 COMPOSE = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+PROGRAMS = Path(sys.executable).parent
 POSTGRES_PROGRAMS = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 
 
@@ -40,9 +42,9 @@ def refusal(result):
 
 
 class Deployment:
-    def __init__(self, kind, folder):
+    def __init__(self, kind, folder, forks=False):
         self.kind, self.folder, self.port = kind, folder, free_port()
-        self.programs = Path(sys.executable).parent
+        self.programs, self.forks = PROGRAMS, forks and kind == "laptop"
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False)
         self.running = {}
@@ -87,20 +89,17 @@ class Deployment:
         return [self.url if word.startswith("http://") else local.get(word, word) for word in command]
 
     def spawn(self, name, command):
-        with (self.folder / f"{name}.log").open("a") as log:
-            self.running[name] = subprocess.Popen(
-                self._program(command), env=self.env, cwd=self.folder, stdout=log, stderr=log
-            )
+        log = self.folder / f"{name}.log"
+        self.running[name] = self._launch(command, self.env, log, log)
 
     def run(self, *command, **env):
-        return subprocess.run(
-            self._program(command),
-            env=self.env | env,
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = Path(folder, "out"), Path(folder, "err")
+            process = self._launch(command, self.env | env, *outputs)
+            try:
+                return subprocess.CompletedProcess(command, process.wait(300), *map(Path.read_text, outputs))
+            finally:
+                process.kill()
 
     def output(self, name="api"):
         return (self.folder / f"{name}.log").read_text()
@@ -122,8 +121,15 @@ class Deployment:
             process.kill()
             process.wait()
 
-    def _program(self, command):
-        return [self.programs / command[0], *map(str, command[1:])]
+    def _launch(self, command, env, stdout, stderr):
+        program, *arguments = map(str, command)
+        as_installed = self.programs == PROGRAMS and "PYTHONPATH" not in env
+        with stdout.open("a") as out, stderr.open("a") as err:
+            if program == "watchkeeper" and self.forks and as_installed:
+                return Forked(arguments, env, self.folder, stdout, stderr)
+            return subprocess.Popen(
+                [self.programs / program, *arguments], env=env, cwd=self.folder, stdout=out, stderr=err
+            )
 
     def _administer(self, statement):
         with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:

@@ -14,6 +14,7 @@ from tests.support.tour import Tour
 
 PAGES = ("", "everything", "hall", "audit", "disputes", "status", "report")
 LONG = " of the Northernmost Panzergrenadierlehrbataillon"
+PRESS = "opener => (opener.querySelector('button') ?? opener).dispatchEvent(new MouseEvent('click'))"
 A_REFUSED_TAP = """import("/static/web/outbox.js").then(
   ({ taps, send }) => taps().length || send("A tap", "take_back", { action: "setup" }))"""
 
@@ -44,7 +45,7 @@ def sheets_of(page, seen):
     ):
         if (kind := urlsplit(address).path.split("/", 4)[4]) not in seen:
             seen.add(kind)
-            page.locator(f'[hx-get="{address}"]').first.dispatch_event("click")
+            page.locator(f'[hx-get="{address}"]').first.evaluate(PRESS)
             expect(page.locator("#sheet")).to_be_visible()
             settle(page)
             yield kind

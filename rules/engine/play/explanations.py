@@ -92,7 +92,7 @@ class Inquiry:
         return Explanation(
             path=path,
             name=Names(view).at(keys),
-            value=look(state).value,
+            value=_within(view, keys).value,
             seq=state.seq,
             since=since,
             initial=initial,
@@ -127,7 +127,7 @@ class Inquiry:
             if watched:
                 seen.append(Seen(order, event, known, known := look(state)))
             stale = not watched
-        return seen, blind | ({stride} if look(state).value != known.value else set())
+        return seen, blind | ({stride} if stale and look(state).value != known.value else set())
 
     def _standing(self, first: int, last: int) -> Iterator[tuple[int, ShownEvent, int | None]]:
         read, untouched = codec_for(self.log.ruleset).read_event, Patch()
@@ -143,6 +143,8 @@ class Inquiry:
         about = [each.order for each in seen if self.eyes.sees(each.event.audience)]
         bounds = list(pairwise((-1, *(step.order for step in steps))))[-STEPS_FOLLOWED:]
         suspects = {end: [each for each in about if after < each < end][-SUSPECTS:] for after, end in bounds}
+        if not any(suspects.values()):
+            return iter(())
         state = self.start()
         history = ((event, own_entry) for _, event, own_entry in self._standing(state.seq + 1, last))
         return causes(self.log.ruleset, self.eyes, state, history, suspects, lambda then: look(then).value)
@@ -200,10 +202,14 @@ class Inquiry:
         return self.log.ruleset.view(state.game, self.eyes).model_dump(mode="json", include=parts)
 
     def _look(self, keys: list[str], state: CampaignState[Any]) -> Look:
-        nodes: list[Any] = [self._view(state, keys[0] == "clock", {keys[0]})]
-        for key in keys:
-            nodes.append(_children(nodes[-1]).get(key))
-        return Look(nodes[-1], nodes[min(2, len(keys))])
+        return _within(self._view(state, keys[0] == "clock", {keys[0]}), keys)
+
+
+def _within(view: dict[str, Any], keys: list[str]) -> Look:
+    nodes: list[Any] = [view]
+    for key in keys:
+        nodes.append(_children(nodes[-1]).get(key))
+    return Look(nodes[-1], nodes[min(2, len(keys))])
 
 
 def _children(node: Any) -> dict[str, Any]:

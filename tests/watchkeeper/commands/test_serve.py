@@ -56,7 +56,7 @@ def test_after_kill_9_the_state_is_the_same_and_the_clock_goes_on(deployment):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_laptop_needs_nothing_set_and_stops_cleanly(laptop, stop):
     del laptop.env["WATCHKEEPER_ORGANISER_TOKEN"]
-    for _ in range(2):
+    for laptop.forks in (False, True):
         laptop.start("--sample")
         eventually(lambda: laptop.health()["status"] == "ok")
         code = re.findall(r"umpire +(\S+)", laptop.output())[-1]
