@@ -73,6 +73,8 @@ def database(tmp_path_factory, django_db_blocker):
     with django_db_blocker.unblock():
         original = connection.settings_dict["NAME"]
         connection.creation.create_test_db(verbosity=0, serialize=False)
+        if sqlite:  # No test cuts this one's power.
+            connection.cursor().execute("PRAGMA synchronous=OFF")
         yield connection
         connection.creation.destroy_test_db(original, verbosity=0)
 
@@ -85,6 +87,7 @@ def http(database):
 
     transport = httpx.WSGITransport(app=get_wsgi_application())
     with httpx.Client(transport=transport, base_url="http://testserver/api/v1/") as client:
+        del client.headers["Accept-Encoding"]  # There is no wire to spare.
         yield client
 
 

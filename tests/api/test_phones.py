@@ -142,6 +142,7 @@ def test_one_seat_going_too_fast_does_not_slow_another(campaign, fresh_throttles
 
 @pytest.mark.parametrize("route", ["state", "events"])
 def test_an_etag_holds_until_the_log_grows_and_only_for_its_seat(campaign, route):
+    campaign.http.headers["Accept-Encoding"] = "gzip"
     first = campaign.start().get(NORD, route)
     known = {"If-None-Match": first.headers["ETag"]}
     again = campaign.request("GET", NORD, route, headers=known)

@@ -20,7 +20,9 @@ def launch(playwright, kind, program):
             channel="moz-firefox", executable_path=program, firefox_user_prefs=only_ours
         )
     only_ours = f"--host-resolver-rules=MAP {HALL} 127.0.0.1, MAP * ~NOTFOUND"
-    return playwright.chromium.launch(executable_path=program, args=[only_ours, "--no-proxy-server"])
+    return playwright.chromium.launch(
+        executable_path=program, args=[only_ours, "--no-proxy-server", "--disable-gpu"]
+    )
 
 
 class Browsers:

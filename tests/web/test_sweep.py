@@ -40,6 +40,7 @@ def in_mid_play(http, ruleset):
 
 def sheets_of(page, seen):
     """Opens, in turn, one sheet of each kind that is not in `seen`."""
+    page.locator("main").evaluate("main => main.style.display = 'none'")  # Not to be laid out for each.
     for address in page.eval_on_selector_all(
         "[hx-target='#sheet-body']", "all => all.map(b => b.getAttribute('hx-get'))"
     ):
