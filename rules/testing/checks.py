@@ -101,7 +101,7 @@ def decide_changes_nothing(ruleset: Ruleset[Any], random: Random) -> None:
             with watching(state, kind if issubclass(kind, TurnOrder) else kind.candidates):
                 tries = list(_proposed(game, [kind]))
             if tries:
-                try_out(state, kind, random.sample(tries, min(len(tries), 10)))
+                try_out(state, kind, tries)
         for tick in ruleset.ticks(game.hour) if game.hour else ():
             try_out(state, type(tick), [(SYSTEM, tick)])
         with watching(state, ruleset.view):
