@@ -35,7 +35,7 @@ class Twins:
 
     def __init__(self, ruleset: Ruleset[Any], random: Random, **scenario: Any) -> None:
         self.ruleset, self.random, self.secret_actions = ruleset, random, set[str]()
-        self.umpires = playing_umpires(ruleset)
+        self.umpires, self._view_place = playing_umpires(ruleset), place_of(ruleset.view)
         self._opening = Game(ruleset, seats=self.umpires, **scenario)
         self.rulings_compared, self.partings = 0, Counter[str]()  # By action.
         self._begin()
@@ -68,7 +68,7 @@ class Twins:
 
     def require_same_views(self) -> None:
         for seat in self.outsiders:
-            by = f"{self._told(seat)}, by {place_of(self.ruleset.view)}"
+            by = f"{self._told(seat)}, by {self._view_place}"
             require_same(self.first.view(seat), self.second.view(seat), by)
 
     def require_offered_alike(self, seat: str) -> None:

@@ -22,6 +22,7 @@ from tests.support.forked import Forked
 
 COMPOSE = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
 PROGRAMS = Path(sys.executable).parent
+UV = PROGRAMS / "uv"
 POSTGRES_PROGRAMS = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 
 

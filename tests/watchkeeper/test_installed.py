@@ -3,14 +3,12 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support import CHECKOUT, eventually
+from tests.support.processes import UV
 from tests.support.remote import Campaign
-
-UV = Path(sys.executable).parent / "uv"
 
 
 def run(*command, cwd):

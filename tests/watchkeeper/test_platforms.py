@@ -6,17 +6,15 @@ import socket
 import struct
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from rules.arctic_strike.roster import TEMPLATE
 from tests.support import CHECKOUT, eventually
-from tests.support.processes import succeeds
+from tests.support.processes import UV, succeeds
 from tests.support.remote import Campaign
 
-UV = Path(sys.executable).parent / "uv"
 WINDOWS = ["python", "-P", CHECKOUT / "tests/support/as_on_windows.py"]
 OLD_PYTHON = CHECKOUT / ".tools/python3.9/bin/python3.9"
 PLATFORMS = [

@@ -5,24 +5,22 @@ import re
 import subprocess
 import sys
 import sysconfig
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from tests.support import CHECKOUT, ORGANISER
 from tests.support.plugins import lay
-from tests.support.processes import refusal
+from tests.support.processes import PROGRAMS, UV, refusal
 from tests.support.remote import Campaign, bearer
 from watchkeeper.cli import app
 
-PROGRAMS = Path(sys.executable).parent
 STEP = re.compile(r"(?:(Add this to|Change that list in) `(\S+)`:\n\n)?```\w+\n(.*?)```", re.DOTALL)
 
 
 def environment_beside_ours(folder):
     """It has all that ours has, and keeps what is installed into it to itself."""
-    subprocess.run([PROGRAMS / "uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
+    subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, folder], check=True)
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "ours.pth").write_text(f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})")
     for name in ("watchkeeper", "pytest"):
