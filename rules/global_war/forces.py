@@ -1,7 +1,7 @@
 """Strength points by nation and kind, and their arithmetic. No function here changes its arguments."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from operator import sub
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -44,22 +44,29 @@ def lines(force: Force) -> Iterator[tuple[str, Kind, int]]:
 
 
 def tidy(force: Force) -> Force:
-    return _nested(_flat(force))
+    return {
+        nation: kept
+        for nation, points in force.items()
+        if (kept := {kind: number for kind, number in points.items() if number > 0})
+    }
 
 
 def plus(*forces: Force) -> Force:
-    total = Counter[tuple[str, Kind]]()
+    total: Force = {}
     for force in forces:
-        total.update(_flat(force))
-    return _nested(total)
+        for nation, points in force.items():
+            own = total.setdefault(nation, {})
+            for kind, number in points.items():
+                own[kind] = own.get(kind, 0) + number
+    return tidy(total)
 
 
 def minus(force: Force, taken: Force) -> Force:
-    return _nested(_flat(force) - _flat(taken))
+    return _line_by_line(sub, force, taken)
 
 
 def common(one: Force, other: Force) -> Force:
-    return _nested(_flat(one) & _flat(other))
+    return _line_by_line(min, one, other)
 
 
 def part(force: Force, kinds: Collection[Kind] = KINDS, nations: Collection[str] | None = None) -> Force:
@@ -75,12 +82,12 @@ def ways_to_lose(force: Force, points: int) -> list[Force]:
     """One way for each line that could go first. There is just one if the owner has no choice."""
     held, ways = list(lines(force)), list[Force]()
     for first in range(len(held)):
-        way, owed = Counter[tuple[str, Kind]](), points
+        way, owed = Force(), points
         for nation, kind, number in held[first:] + held[:first]:
-            way[nation, kind] = min(number, owed)
-            owed -= way[nation, kind]
-        if _nested(way) not in ways:
-            ways.append(_nested(way))
+            way.setdefault(nation, {})[kind] = min(number, owed)
+            owed -= way[nation][kind]
+        if tidy(way) not in ways:
+            ways.append(tidy(way))
     return ways or [{}]
 
 
@@ -88,13 +95,12 @@ def spelt(points: Points) -> str:
     return listed(f"{points[kind]} {NOUNS[kind]}" for kind in KINDS if points.get(kind))
 
 
-def _flat(force: Force) -> Counter[tuple[str, Kind]]:
-    return Counter({(nation, kind): number for nation, kind, number in lines(force)})
-
-
-def _nested(flat: Counter[tuple[str, Kind]]) -> Force:
-    force: Force = {}
-    for (nation, kind), number in flat.items():
-        if number > 0:
-            force.setdefault(nation, {})[kind] = number
-    return force
+def _line_by_line(combine: Callable[[int, int], int], one: Force, other: Force) -> Force:
+    return tidy(
+        {
+            nation: {
+                kind: combine(number, other.get(nation, {}).get(kind, 0)) for kind, number in points.items()
+            }
+            for nation, points in one.items()
+        }
+    )
