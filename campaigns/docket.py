@@ -112,5 +112,5 @@ def preview(umpire: Seat, ruling: IssueRuling) -> Preview:
 def _visible(seat: Seat, *types: str) -> list[ShownEvent]:
     campaign = seat.campaign
     eyes, read = eyes_of(seat.at_table, campaign.ended), codec_for(campaign.ruleset).read_event
-    found = sorted(entry for tag in types for entry in entries.where(campaign, 0, type=tag))
+    found = sorted(entry for tag in types for entry in entries.of_type(campaign, tag))
     return [read(entry) for entry in found if eyes.sees(entry.audience)]

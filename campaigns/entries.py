@@ -1,10 +1,11 @@
 """Reads the log."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 
 from django.db.models import Q
 
+from campaigns import statements
 from campaigns.models import Campaign
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import Entry
@@ -21,14 +22,32 @@ def between(campaign: Campaign, first: int, last: int) -> Iterator[Entry]:
 def rows(campaign: Campaign, first: int, last: int) -> Iterator[Row]:
     """A batch at a time, so that memory stays flat and no cursor is held open for a slow reader."""
     for start in range(first, last + 1, BATCH):
-        batch = campaign.entries.filter(seq__range=(start, min(last, start + BATCH - 1))).order_by("seq")
-        yield from batch.values_list("seq", "audience", "body", "hash")
+        end = min(last, start + BATCH - 1)
+        yield from statements.entries(campaign.id, "seq BETWEEN %s AND %s ORDER BY seq", start, end)
+
+
+def of_action(campaign: Campaign, action: str) -> list[Entry]:
+    # Sorted here: asked to sort, SQLite walks the whole primary key instead of the index.
+    found = statements.entries(campaign.id, "action = %s", action)
+    return sorted(Entry._make(row) for row in found if row[0] <= campaign.seq)
+
+
+def of_type(campaign: Campaign, tag: str, after: int = 0) -> Iterator[Entry]:
+    condition = "type = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s"
+    return _batched(
+        after, lambda seq, most: statements.entries(campaign.id, condition, tag, seq, campaign.seq, most)
+    )
 
 
 def where(campaign: Campaign, after: int, *conditions: Q, **more: object) -> Iterator[Entry]:
     found = campaign.entries.filter(*conditions, **more, seq__lte=campaign.seq).order_by("seq")
+    columns = found.values_list("seq", "audience", "body", "hash")
+    return _batched(after, lambda seq, most: list(columns.filter(seq__gt=seq)[:most]))
+
+
+def _batched(after: int, read: Callable[[int, int], list[Row]]) -> Iterator[Entry]:
     size = 20  # Many readers want only the first.
-    while batch := list(found.filter(seq__gt=after).values_list("seq", "audience", "body", "hash")[:size]):
+    while batch := read(after, size):
         yield from map(Entry._make, batch)
         if len(batch) < size:
             return
@@ -38,7 +57,7 @@ def where(campaign: Campaign, after: int, *conditions: Q, **more: object) -> Ite
 def hash_at(campaign: Campaign, seq: int) -> str | None:
     if seq == campaign.seq:
         return campaign.hash
-    return campaign.entries.filter(seq=seq).values_list("hash", flat=True).first()
+    return next((entry.hash for entry in between(campaign, seq, seq)), None)
 
 
 def last_by(campaign: Campaign, time: datetime) -> int | None:

@@ -1,4 +1,4 @@
-"""The few statements that every request runs, as plain SQL over the models' own columns.
+"""The few statements that most requests run, as plain SQL over the models' own columns.
 
 The ORM takes several times longer to build one of these than the database takes to run it.
 """
@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from campaigns.models import Campaign, Seat
+from rules.engine.log.replay import Row
 
 M = TypeVar("M", bound=models.Model)
 
@@ -40,6 +41,19 @@ def receipt_of(campaign: UUID, action: UUID) -> tuple[int, str, str] | None:
     """Its seat, request and body."""
     sql = "SELECT seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action = %s"
     return next(iter(_run(sql, [campaign.hex, action.hex])), None)
+
+
+def entries(campaign: UUID, condition: str, *values: Any) -> list[Row]:
+    return _run(
+        f"SELECT seq, audience, body, hash FROM campaigns_entry WHERE campaign_id = %s AND {condition}",
+        [campaign.hex, *values],
+    )
+
+
+def last_action_of(campaign: Campaign, seat: str) -> str | None:
+    sql = "SELECT action FROM campaigns_entry WHERE campaign_id = %s AND seat = %s AND seq <= %s"
+    rows = _run(f"{sql} ORDER BY seq DESC LIMIT 1", [campaign.id.hex, seat, campaign.seq])
+    return rows[0][0] if rows else None
 
 
 def insert(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:

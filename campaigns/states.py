@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from campaigns import entries, snapshots
+from campaigns import entries, snapshots, statements
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign
 from rules.engine.campaign import CampaignState
@@ -51,19 +51,16 @@ class StoredLog:
         return entries.between(self.campaign, first, last)
 
     def of_action(self, action: str) -> list[Entry]:
-        # Sorted here: asked to sort, SQLite walks the whole primary key instead of the index.
-        found = self.campaign.entries.filter(action=action).values_list("seq", "audience", "body", "hash")
-        return sorted(Entry._make(row) for row in found if row[0] <= self.campaign.seq)
+        return entries.of_action(self.campaign, action)
 
     def of_type(self, tag: str, after: int = 0) -> Iterator[Entry]:
-        return entries.where(self.campaign, after, type=tag)
+        return entries.of_type(self.campaign, tag, after)
 
     def containing(self, text: str, after: int) -> Iterator[Entry]:
         return entries.where(self.campaign, after, body__contains=text)
 
     def last_action_of(self, seat: str) -> str | None:
-        own = self.campaign.entries.filter(seat=seat, seq__lte=self.campaign.seq)
-        return own.order_by("-seq").values_list("action", flat=True).first()
+        return statements.last_action_of(self.campaign, seat)
 
     def state_at(self, seq: int) -> CampaignState[Any]:
         return state_at(self.campaign, seq, self.campaign.seq)
