@@ -27,10 +27,12 @@ class Difference(NamedTuple):
 
 def differences(before: Json, after: Json) -> Iterator[Difference]:
     def walk(path: tuple[str, ...], old: Any, new: Any) -> Iterator[Difference]:
+        if old == new:
+            return
         if isinstance(old, dict) and isinstance(new, dict):
             for key in old | new:
                 yield from walk((*path, key), old.get(key), new.get(key))
-        elif old != new:
+        else:
             yield Difference(path, old, new, after)
 
     return walk((), before, after)

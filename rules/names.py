@@ -1,7 +1,7 @@
 """What people call the things that the rules know by their IDs."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rules.prose import capitalised, titled, words
@@ -11,13 +11,14 @@ from rules.values import Json
 # A refusal may start any of its sentences with the path of a field.
 FIELD = re.compile(r"(?:^|(?<=\. ))([a-z_]+(?:\.[\w-]+)*): ")
 _ID = r"[a-z0-9]+(?:-[a-z0-9]+)*"
+_JOINED_ID, _JOINED_WORDS = re.compile(rf"[a-z0-9]+-{_ID}"), re.compile(r"[a-z]+(_[a-z]+)+")
 
 
 class Names:
     """Found in one seat's view, so they tell nothing that it does not: whatever has a `name` there."""
 
     def __init__(self, view: Json, *others: Mapping[str, str]) -> None:
-        self._view, self._known = view, dict(reversed(list(_named(view))))
+        self._view, self._known = view, _named(view, {})
         self._proper = {key: name for more in others for key, name in more.items()}
         self._known |= self._proper
 
@@ -52,20 +53,17 @@ class Names:
 
     def value(self, value: Any) -> Any:
         """A value of a view, with a name for each ID in it. Other text stays as it is."""
-        if isinstance(value, Mapping):
+        if isinstance(value, str):
+            if len(value) > 1 and (value in self._known or _JOINED_ID.fullmatch(value)):
+                return self.of(value)
+            if _JOINED_WORDS.fullmatch(value):
+                return " ".join(self._proper.get(word, word) for word in words(value).split())
+        elif isinstance(value, list):
+            return list(map(self.value, value))
+        elif isinstance(value, Mapping):
             if told := [each for key, each in value.items() if key.startswith("named_")]:
                 return told[0]  # It says itself what it is, such as a choice that is awaited.
             return {self.value(key): self.value(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return list(map(self.value, value))
-        if (
-            isinstance(value, str)
-            and len(value) > 1
-            and (value in self._known or re.fullmatch(rf"[a-z0-9]+-{_ID}", value))
-        ):
-            return self.of(value)
-        if isinstance(value, str) and re.fullmatch(r"[a-z]+(_[a-z]+)+", value):
-            return " ".join(self._proper.get(word, word) for word in words(value).split())
         return value
 
     def told(self, text: str) -> str:
@@ -85,11 +83,13 @@ class Names:
         return "".join(part if part in (", ", " and ", "others", "none") else self.of(part) for part in parts)
 
 
-def _named(node: Any) -> Iterator[tuple[str, str]]:
-    for key, each in node.items() if isinstance(node, dict) else ():
+def _named(node: Json, found: dict[str, str]) -> dict[str, str]:
+    """The first name that each key has."""
+    for key, each in node.items():
         if isinstance(each, dict):
             if isinstance(each.get("name"), str):
-                yield key, each["name"]
+                found.setdefault(key, each["name"])
             elif key != key.lower():
-                yield key, key
-            yield from _named(each)
+                found.setdefault(key, key)
+            _named(each, found)
+    return found

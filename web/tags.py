@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
 from django.template import Context, Library
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.text import capfirst
 
 from rules import prose
 from rules.names import Names
@@ -152,24 +153,27 @@ def opens(context: Context, sheet: str, **query: object) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tree(context: Context, node: Json, under: str, **when: object) -> SafeString:
-    """Each value, with its "Why?". Thousands would be too slow in a template, or with an `hx-get` each."""
+    """Each value, with its "Why?". A template, `format_html` or an `hx-get` for each would be too slow."""
     names = context["names"]
 
-    def item(key: str, value: Any, path: str) -> SafeString:
-        label = capfirst(shown_with(key, names))
-        if is_branch(value):
-            branch = '<li><details id="at-{}"><summary>{}</summary>{}</details></li>'
-            return format_html(branch, path, value.get("name") or label, items(value, path))
-        why = format_html('<button class="quiet" name="path" value="{}">Why?</button>', path)
-        shown = value if key == "name" else shown_with(value, names)
-        return format_html('<li class="leaf"><span>{}</span><b>{}</b>{}</li>', label, shown, why)
+    @cache
+    def label(key: str) -> str:
+        return escape(prose.capitalised(shown_with(key, names)))
 
-    def items(node: Json, under: str) -> SafeString:
-        each = ([item(key, value, f"{under}.{key}")] for key, value in node.items())
-        return format_html('<ul class="tree">{}</ul>', format_html_join("\n", "{}", each))
+    def item(key: str, value: Any, path: str) -> str:
+        if is_branch(value):
+            name = escape(str(value["name"])) if value.get("name") else label(key)
+            return f'<li><details id="at-{path}"><summary>{name}</summary>{items(value, path)}</details></li>'
+        why = f'<button class="quiet" name="path" value="{path}">Why?</button>'
+        shown = escape(str(value) if key == "name" else shown_with(value, names))
+        return f'<li class="leaf"><span>{label(key)}</span><b>{shown}</b>{why}</li>'
+
+    def items(node: Json, under: str) -> str:
+        each = "\n".join(item(key, value, f"{under}.{escape(key)}") for key, value in node.items())
+        return f'<ul class="tree">{each}</ul>'
 
     form = '<form hx-get="{}" hx-target="#sheet-body">{}</form>'
-    return format_html(form, _address(context, "why", when), items(node, under))
+    return format_html(form, _address(context, "why", when), SafeString(items(node, escape(under))))
 
 
 @register.simple_tag

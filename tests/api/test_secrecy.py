@@ -19,8 +19,14 @@ from tests.support.remote import Campaign
 
 pytestmark = pytest.mark.slow
 
-# With the IDs that a form makes up.
-HASHES = re.compile(r"\b[0-9a-f]{32,}|field-[0-9a-f]{12}|&quot;[a-z]+-[0-9a-f]{6}(?=&quot;)")
+# With the IDs that a form makes up. Three patterns are far quicker than one with three branches.
+HASHES = (r"field-[0-9a-f]{12}", r"&quot;[a-z]+-[0-9a-f]{6}(?=&quot;)", r"[0-9a-f](?<!\w.)[0-9a-f]{31,}")
+
+
+def unhashed(text):
+    for pattern in HASHES:
+        text = re.sub(pattern, "#", text)
+    return text
 
 
 class Twins:
@@ -49,7 +55,7 @@ class Twins:
     def assert_alike(self, responses):
         one, other = (r.text.replace(twin.id, "#") for twin, r in zip(self.pair, responses, strict=True))
         assert responses[0].status_code == responses[1].status_code
-        assert one == other or HASHES.sub("#", one) == HASHES.sub("#", other)
+        assert one == other or unhashed(one) == unhashed(other)
 
     def assert_hidden_from(self, seat):
         last = self.first.state(seat)["seq"]

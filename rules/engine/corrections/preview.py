@@ -69,7 +69,7 @@ def preview_of(plan: Plan, audience: Audience) -> Preview:
         targets=ordered,
         affected=followed,
         differences=[ChangedValue(path=".".join(d.path), before=d.before, after=d.after) for d in found],
-        instructions=instructions_for(plan, seat),
+        instructions=instructions_for(plan, seat, found),
         broken=obstacles.certain,
         doubts=obstacles.doubts(),
         provisional=obstacles.new_dice or obstacles.blind,

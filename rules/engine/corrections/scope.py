@@ -44,7 +44,7 @@ def scope_of(history: History, orders: Orders) -> Scope:
     if orders.overturn:
         places += overturning.places_changed(log, named[orders.overturn])
     first = min((place.first for place in places), default=head + 1)
-    later = played_between(log, first, head)
+    later = played_between(log, first, head) if places else []
     return Scope(
         history=history,
         orders=orders,

@@ -30,7 +30,7 @@ def differences_for(plan: Plan, eyes: Seat) -> list[Difference]:
     return list(differences(before, after))
 
 
-def instructions_for(plan: Plan, eyes: Seat) -> list[str]:
+def instructions_for(plan: Plan, eyes: Seat, found: list[Difference]) -> list[str]:
     """A roll can matter on the table without changing any value, so those that changed come first."""
     were = [old.data for change in plan.changes for old in change.played.now.events if old.dice]
     rolls = [
@@ -41,7 +41,7 @@ def instructions_for(plan: Plan, eyes: Seat) -> list[str]:
         and eyes.sees(event.audience)
         and event.data not in ([old.data for old in change.played.now.events] or were)
     ]
-    values = map(plan.history.log.ruleset.instruct, differences_for(plan, eyes))
+    values = map(plan.history.log.ruleset.instruct, found)
     return list(dict.fromkeys(filter(None, (*rolls, *values))))
 
 
@@ -110,7 +110,8 @@ def _instructions_to(plan: Plan, audience: Audience) -> list[str]:
     eyes = {only(seat.side): _onlooker(seat.side) for seat in seats if seat.side}
     eyes |= {seat.alone: seat for seat in seats} | {EVERYONE: _onlooker(None), UMPIRES: SYSTEM}
     among = [audience] if audience in eyes else members(audience)
-    first, *others = (instructions_for(plan, eyes.get(one, eyes[EVERYONE])) for one in among)
+    readers = (eyes.get(one, eyes[EVERYONE]) for one in among)
+    first, *others = (instructions_for(plan, each, differences_for(plan, each)) for each in readers)
     return [line for line in first if all(line in lines for lines in others)]
 
 

@@ -8,9 +8,9 @@ from rules.dice import TRIAL_SEED, Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
 from rules.engine.corrections.disputes import PLAYERS
 from rules.engine.corrections.history import History, find
-from rules.engine.corrections.orders import Orders
+from rules.engine.corrections.orders import Orders, named_actions
 from rules.engine.corrections.overturning import TAKE_BACK
-from rules.engine.corrections.plan import plan_correction
+from rules.engine.corrections.plan import Plan, plan_correction
 from rules.engine.corrections.shares import shares
 from rules.refusals import Refused
 from rules.ruleset import Events
@@ -55,15 +55,16 @@ class TakeBack(CampaignAction):
             raise Refused("dice_rolled", None, f"This action rolled dice, {ASK}")
         if any(event.data.opens() for event in played.now.events):
             raise Refused("secret_revealed", None, f"This action revealed a secret, {ASK}")
-        plan = plan_correction(History(state, seat, TRIAL_SEED), Orders(void=(self.action,)))
-        if len(plan.changes) > 1 or plan.obstacles.found:
-            raise Refused("depended_on", None, f"Later play depends on this action, {ASK}")
+        history, orders = History(state, seat, TRIAL_SEED), Orders(void=(self.action,))
+        named_actions(state.log, orders, seat)  # It refuses what no correction may touch.
+        # Nothing depends on the log's last action. So its offer, which stops at one event, needs no plan.
+        plan = None if played.place.last == state.campaign.seq else _plan(history, orders)
         head = played.head
         yield ActionTakenBack(
             to=Audience(head.audience), by=seat.name, action=self.action, withdrawn=head.text
         )
         secret = (Audience(each.audience) for each in played.now.events if each.audience != EVERYONE)
-        yield from shares(plan, secret, after=1)
+        yield from shares(plan or _plan(history, orders), secret, after=1)
 
     def offered_until(self, state: Moment) -> datetime:
         return find(state.log, self.action).head.recorded_at + WINDOW
@@ -72,3 +73,10 @@ class TakeBack(CampaignAction):
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
         if action := state.log.last_action_of(seat.name):
             yield cls(action=action)
+
+
+def _plan(history: History, orders: Orders) -> Plan:
+    plan = plan_correction(history, orders, most_changes=1)
+    if len(plan.changes) > 1 or plan.obstacles.found:
+        raise Refused("depended_on", None, f"Later play depends on this action, {ASK}")
+    return plan

@@ -80,10 +80,10 @@ class Inquiry:
         view = self._view(state, path.startswith("clock"))
         keys = _resolve(path.removeprefix("game."), view)
         subject, look, start = ".".join(keys[:2]), partial(self._look, keys), self.start()
-        since, initial = start.seq, look(start).value
-        seen, blind = self._watch(start, state.seq, subject, look, set())
+        since, ends = start.seq, (look(start), _within(view, keys))
+        seen, blind = self._watch(start, state.seq, subject, look, ends, set())
         if blind:
-            seen, _ = self._watch(self.start(), state.seq, subject, look, blind)
+            seen, _ = self._watch(self.start(), state.seq, subject, look, ends, blind)
         steps = [each for each in seen if each.before.value != each.after.value]
         story = list(self._story(seen, steps, set(self._causes(seen, steps, state.seq, look))))
         rulings = list(self._rulings(since, subject, look, story))
@@ -92,10 +92,10 @@ class Inquiry:
         return Explanation(
             path=path,
             name=Names(view).at(keys),
-            value=_within(view, keys).value,
+            value=ends[1].value,
             seq=state.seq,
             since=since,
-            initial=initial,
+            initial=ends[0].value,
             steps=[
                 Step(seq=each.event.seq, before=each.before.value, after=each.after.value) for each in steps
             ],
@@ -110,10 +110,11 @@ class Inquiry:
         last: int,
         subject: str,
         look: Callable[[Any], Look],
+        ends: tuple[Look, Look],
         closely: set[int],
     ) -> tuple[list[Seen], set[int]]:
         """What was seen to happen, and the strides in which the value changed unseen."""
-        seen, blind, known, stale = list[Seen](), set(), look(state), False
+        seen, blind, known, stale = list[Seen](), set(), ends[0], False
         stride = state.seq // STRIDE
         for order, (seq, event, own_entry) in enumerate(self._standing(state.seq + 1, last)):
             watched = seq // STRIDE in closely or (
@@ -127,7 +128,7 @@ class Inquiry:
             if watched:
                 seen.append(Seen(order, event, known, known := look(state)))
             stale = not watched
-        return seen, blind | ({stride} if stale and look(state).value != known.value else set())
+        return seen, blind | ({stride} if stale and ends[1].value != known.value else set())
 
     def _standing(self, first: int, last: int) -> Iterator[tuple[int, ShownEvent, int | None]]:
         read, untouched = codec_for(self.log.ruleset).read_event, Patch()
