@@ -23,19 +23,19 @@ def rows(campaign: Campaign, first: int, last: int) -> Iterator[Row]:
     """A batch at a time, so that memory stays flat and no cursor is held open for a slow reader."""
     for start in range(first, last + 1, BATCH):
         end = min(last, start + BATCH - 1)
-        yield from statements.entries(campaign.id, "seq BETWEEN %s AND %s ORDER BY seq", start, end)
+        yield from statements.entries(campaign, "seq BETWEEN %s AND %s ORDER BY seq", start, end)
 
 
 def of_action(campaign: Campaign, action: str) -> list[Entry]:
     # Sorted here: asked to sort, SQLite walks the whole primary key instead of the index.
-    found = statements.entries(campaign.id, "action = %s", action)
+    found = statements.entries(campaign, "action = %s", action)
     return sorted(Entry._make(row) for row in found if row[0] <= campaign.seq)
 
 
 def of_type(campaign: Campaign, tag: str, after: int = 0) -> Iterator[Entry]:
     condition = "type = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s"
     return _batched(
-        after, lambda seq, most: statements.entries(campaign.id, condition, tag, seq, campaign.seq, most)
+        after, lambda seq, most: statements.entries(campaign, condition, tag, seq, campaign.seq, most)
     )
 
 

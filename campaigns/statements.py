@@ -43,16 +43,15 @@ def receipt_of(campaign: UUID, action: UUID) -> tuple[int, str, str] | None:
     return next(iter(_run(sql, [campaign.hex, action.hex])), None)
 
 
-def entries(campaign: UUID, condition: str, *values: Any) -> list[Row]:
-    return _run(
-        f"SELECT seq, audience, body, hash FROM campaigns_entry WHERE campaign_id = %s AND {condition}",
-        [campaign.hex, *values],
-    )
+def entries(campaign: Campaign, condition: str, *values: Any) -> list[Row]:
+    """From the database that the campaign was read from, which may be a backup's."""
+    sql = f"SELECT seq, audience, body, hash FROM campaigns_entry WHERE campaign_id = %s AND {condition}"
+    return _run(sql, [campaign.id.hex, *values], campaign._state.db)
 
 
 def last_action_of(campaign: Campaign, seat: str) -> str | None:
     sql = "SELECT action FROM campaigns_entry WHERE campaign_id = %s AND seat = %s AND seq <= %s"
-    rows = _run(f"{sql} ORDER BY seq DESC LIMIT 1", [campaign.id.hex, seat, campaign.seq])
+    rows = _run(f"{sql} ORDER BY seq DESC LIMIT 1", [campaign.id.hex, seat, campaign.seq], campaign._state.db)
     return rows[0][0] if rows else None
 
 
@@ -74,8 +73,8 @@ def update(campaign: Campaign, **changes: Any) -> None:
     )
 
 
-def _run(sql: str, values: Sequence[Any]) -> list[Any]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+def _run(sql: str, values: Sequence[Any], database: str | None = None) -> list[Any]:
+    with connections[database or DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall()) if sql.startswith("SELECT") else []
 
