@@ -31,6 +31,7 @@ class Roll(Frozen):
         exclude_if=lambda value: not value,
         description="Only the total was entered, so the faces say nothing but that. Left out if false.",
     )
+    sides: int = Field(6, exclude_if=lambda sides: sides == 6, description="Of each die. Left out if 6.")
 
     @property
     def total(self) -> int:
@@ -43,10 +44,10 @@ class Draw(Frozen):
     cards: tuple[str, ...]
 
 
-def derive_faces(seed: bytes, label: str, dice: int) -> tuple[int, ...]:
+def derive_faces(seed: bytes, label: str, dice: int, sides: int = 6) -> tuple[int, ...]:
     stream = (byte for block in count() for byte in _mac(seed, label, str(block)))
-    # 252 is the largest multiple of six in a byte: keeping the rest would favour low faces.
-    return tuple(islice((byte % 6 + 1 for byte in stream if byte < 252), dice))
+    # Bytes from the last multiple of `sides` upwards would favour low faces.
+    return tuple(islice((byte % sides + 1 for byte in stream if byte < 256 - 256 % sides), dice))
 
 
 def derive_order(seed: bytes, label: str, deck: Iterable[str]) -> list[str]:
@@ -86,11 +87,11 @@ def rerolled(label: str) -> str:
     return f"{stem}/{int(reroll) + 1}"
 
 
-def _adding_up_to(total: int, dice: int, read: Read) -> list[int]:
+def _adding_up_to(total: int, dice: int, read: Read, sides: int) -> list[int]:
     if read != "total":
         raise Refused("wrong_dice", None, "total: this roll needs the face of each die.")
-    if not dice <= total <= 6 * dice:
-        raise Refused("wrong_dice", None, f"total: this roll gives {dice} to {6 * dice}, not {total}.")
+    if not dice <= total <= sides * dice:
+        raise Refused("wrong_dice", None, f"total: this roll gives {dice} to {sides * dice}, not {total}.")
     return [(total + each) // dice for each in range(dice)]
 
 
@@ -109,10 +110,12 @@ class Dice:
         self._rolls: list[Roll] = []
         self._draws: list[Draw] = []
 
-    def roll(self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces") -> tuple[int, ...]:
+    def roll(
+        self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces", sides: int = 6
+    ) -> tuple[int, ...]:
         total, self._total = self._total, None
         if total is not None:
-            self._entered[:0] = _adding_up_to(total, dice, read)
+            self._entered[:0] = _adding_up_to(total, dice, read, sides)
         if 0 < len(self._entered) < dice:
             raise Refused(
                 "wrong_dice",
@@ -121,15 +124,22 @@ class Dice:
             )
         label = self._label(purpose, subject, when)
         entered, self._entered = tuple(self._entered[:dice]), self._entered[dice:]
-        faces = entered or self._faces(label, dice)
+        if entered and max(entered) > sides:
+            raise Refused("wrong_dice", None, f"dice: a d{sides} cannot show {max(entered)}.")
+        faces = entered or self._faces(label, dice, sides)
         self._rolls.append(
-            Roll(label=label, faces=faces, entered=bool(entered), total_only=total is not None)
+            Roll(label=label, faces=faces, entered=bool(entered), total_only=total is not None, sides=sides)
         )
         return faces
 
     def draw(self, cards: int, deck: Sequence[str], purpose: str, subject: str, when: str) -> tuple[str, ...]:
         self._draws.append(self._draw(self._label(purpose, subject, when), cards, deck))
         return self._draws[-1].cards
+
+    @property
+    def only_total_entered(self) -> bool:
+        """Of the roll just made, whose faces then say nothing."""
+        return self._rolls[-1].total_only
 
     def collect(self) -> tuple[tuple[Roll, ...], tuple[Draw, ...]]:
         """What was rolled and drawn since the last call."""
@@ -144,8 +154,8 @@ class Dice:
             spare = counted(len(self._entered), "die", "dice")
             raise Refused("wrong_dice", None, f"dice: {spare} more than this action rolls.")
 
-    def _faces(self, label: str, dice: int) -> tuple[int, ...]:
-        return derive_faces(self._seed, label, dice)
+    def _faces(self, label: str, dice: int, sides: int) -> tuple[int, ...]:
+        return derive_faces(self._seed, label, dice, sides)
 
     def _draw(self, label: str, cards: int, deck: Sequence[str]) -> Draw:
         return Draw(label=label, deck=tuple(deck), cards=tuple(derive_order(self._seed, label, deck)[:cards]))

@@ -9,7 +9,7 @@ from rules.seats import Seat
 class Campaign(Protocol):
     """As much of the engine's state as these events touch."""
 
-    seats: dict[str, Seat]
+    def admit(self, seat: Seat, player: str | None) -> None: ...
 
     def seat_name(self, name: str) -> str: ...
 
@@ -20,9 +20,10 @@ class SeatAdded(Event[Campaign]):
     tag = "seat_added"
     of_campaign = True
     seat: Seat
+    player: str | None = None
 
     def evolve(self, state: Campaign) -> None:
-        state.seats[self.seat.name] = self.seat
+        state.admit(self.seat, self.player)
 
     def describe(self, state: Campaign) -> str:
         return f"There is a new {self.seat.role}'s seat, {state.seat_name(self.seat.name)}."

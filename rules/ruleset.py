@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, JsonValue
+from pydantic.fields import FieldInfo
 
 from rules.asks import Ask
 from rules.bots import Hall
@@ -30,7 +31,7 @@ LONGEST_CASCADE = 1000
 
 
 class Settings(Strict):
-    """House rules of every campaign. A ruleset adds its own."""
+    """Those of every campaign. A ruleset adds its own."""
 
     fixed: ClassVar[Mapping[str, str]] = {}  # Those that cannot be changed in play, each with its rule.
 
@@ -40,6 +41,10 @@ class Settings(Strict):
     hold_after_seconds: Annotated[int, Field(ge=1, le=86_400)] = Field(
         600, description="A bell later than this does not ring: the clock holds and asks the umpire."
     )
+    messages_via_umpire: bool = Field(
+        False, description="Players' messages wait for an umpire to deliver, delay, garble or lose them."
+    )
+    messages_across_lines: bool = Field(True, description="Players may write to other sides.")
 
 
 class Scenario(Strict):
@@ -142,6 +147,7 @@ class Action(Strict, Generic[S]):
         tuple[str, ...]
     ] = ()  # Exactly one of these fields is given, so its form offers a choice.
     of_campaign: ClassVar[bool] = False
+    most_sides: ClassVar[int] = 6  # Of the dice that it rolls.
 
     def decide(self, state: S, seat: Seat, dice: Dice) -> Events:
         """Yield at least one event, or raise Refused. Never changes `state`.
@@ -164,6 +170,11 @@ class Action(Strict, Generic[S]):
     @classmethod
     def sendable(cls) -> bool:
         return not (cls.system or cls.adjustment)
+
+    @classmethod
+    def sent_fields(cls) -> dict[str, FieldInfo]:
+        """By the names that they have in `data`."""
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
 
     def choice_label(self, state: S) -> str:
         """For its button, if its title and the names in its fields do not say it well."""
@@ -247,6 +258,20 @@ class Pages(NamedTuple):
     titles: Mapping[str, str] = {}  # By action, where its tag does not say it well.
 
 
+class Verdict(NamedTuple):
+    """How a game that decides its own winner came out. Everyone is told."""
+
+    winner: str | None  # A side, or None for a draw.
+    reason: str
+
+
+class HallTable(NamedTuple):
+    """A table of the hall, at which an umpire can be posted. Everyone is told who is at it."""
+
+    name: str
+    seats: Sequence[str]
+
+
 G = TypeVar("G", bound=Game)
 
 
@@ -282,6 +307,10 @@ class Ruleset(Generic[G]):
     strict_evolve: bool = False
     # Some of its events are for single seats, so a ruling writes an entry for each seat as well as each side.
     seats_keep_secrets: bool = False
+    verdict: Callable[[G], Verdict | None] = lambda state: None  # None while the game is undecided.
+    hall_tables: Callable[[G], Mapping[str, HallTable]] = lambda state: {}
+    # The public event that takes a seat's own force out of the game, or None if the seat has no such force.
+    withdrawal: Callable[[G, str], Event[G] | None] = lambda state, seat: None
 
     @property
     def cannot_apply(self) -> tuple[type[Exception], ...]:

@@ -1,6 +1,7 @@
 """The bounded values that actions, scenarios and events are made of."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -48,10 +49,13 @@ Prose = Annotated[
 ActionId = Annotated[str, StringConstraints(max_length=100, pattern=_ACTION), AfterValidator(str.lower)]
 Digest = Annotated[str, StringConstraints(pattern=_DIGEST)]
 Tag = Annotated[str, StringConstraints(max_length=64, pattern=_TAG)]
-RuleId = Annotated[str, StringConstraints(max_length=16, pattern=LINE_PATTERN), AfterValidator(str.upper)]
+RuleId = Annotated[str, StringConstraints(max_length=32, pattern=LINE_PATTERN), AfterValidator(str.upper)]
 Hour = Annotated[int, Field(ge=1, le=100_000_000)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Face = Annotated[int, Field(ge=1, le=6)]
 Faces = Annotated[tuple[Face, ...], Field(max_length=100)]
+MOST_SIDES = 100
+AnyFaces = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_SIDES)], ...], Field(max_length=100)]
 Turn = Annotated[int, Field(ge=1, le=1_000_000)]
 HourSeconds = Annotated[int, Field(ge=1, le=31_536_000)]
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)

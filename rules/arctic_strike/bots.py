@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 
 from rules.bots import Hall, Players, choices
+from rules.desk_bots import close_desk, open_desk
 from rules.seats import staff_of
 
 HOURS_A_DAY = (4, 3)
@@ -42,6 +43,7 @@ HABITS = {
 
 
 def play(hall: Hall, random: Random) -> None:
+    open_desk(hall)
     Weekend(hall, random).play()
 
 
@@ -62,7 +64,9 @@ class Weekend(Players):
                 if hour:
                     self.maybe("umpire", "ring_bell")
                 self.hour()
-        self.hall.act("umpire", "end_campaign", {})
+        sides = self.game["sides"]
+        leader = max(sides, key=lambda side: sides[side]["fighter_squadrons"])
+        close_desk(self.hall, leader, "No side has more fighter squadrons left")
 
     def night(self) -> None:
         self.hall.act("umpire", "end_day", {})

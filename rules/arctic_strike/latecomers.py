@@ -1,6 +1,7 @@
 """A latecomer's battlegroup, or more units for any battlegroup, added in play."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -78,7 +79,9 @@ class AddBattlegroup(Action[State]):
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        number = len(state.battlegroups) + 1
+        number = next(
+            n for n in count(len(state.battlegroups) + 1) if f"battlegroup-{n}" not in state.battlegroups
+        )
         for side in sides_of(state, seat):
             rear = next(key for key, table in state.tables.items() if table.rear_of == side)
             example = RosterBattlegroup(

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Any, Generic, Protocol
+from typing import Any, ClassVar, Generic, Protocol
 
 from rules.dice import Ledger
+from rules.engine.desk.papers import Desk
 from rules.engine.log.chain import GENESIS, Entry
 from rules.prose import titled, words
+from rules.refusals import Forbidden
 from rules.ruleset import Action, Event, G, Ruleset
-from rules.seats import Audience, Seat
+from rules.seats import Audience, Role, Seat
 
 
 class ClockStatus(StrEnum):
@@ -28,6 +30,17 @@ class Clock:
     status: ClockStatus = ClockStatus.NOT_STARTED
     next_bell_at: datetime | None = None  # While running.
     seconds_left: float | None = None  # While paused or held.
+    hour_ends: float = 0  # In game time, which is seconds from the start, and passes only as the hours do.
+
+    def game_time(self, now: datetime) -> float:
+        left = (self.next_bell_at - now).total_seconds() if self.next_bell_at else self.seconds_left or 0
+        return self.hour_ends - max(0, left)
+
+    def time_of(self, game_time: float) -> datetime | None:
+        """None unless the clock is running towards it in this hour."""
+        if self.next_bell_at and game_time <= self.hour_ends:
+            return self.next_bell_at - timedelta(seconds=self.hour_ends - game_time)
+        return None
 
     def run(self, until: datetime) -> None:
         self.status, self.next_bell_at, self.seconds_left = ClockStatus.RUNNING, until, None
@@ -42,6 +55,7 @@ class OpenDispute:
     audience: Audience
     rule: str | None
     complaint: str
+    table: str | None
 
 
 @dataclass(kw_only=True, slots=True)
@@ -50,13 +64,16 @@ class CampaignState(Generic[G]):
     name: str
     game: G
     clock: Clock
-    seats: dict[str, Seat]
     recorded_at: datetime
+    seats: dict[str, Seat] = field(default_factory=dict)
+    departed: dict[str, Seat] = field(default_factory=dict)
+    sides: list[str] = field(default_factory=list)  # Also those whose seats have all gone.
+    desk: Desk = field(default_factory=Desk)
     seq: int = 0
     hash: str = GENESIS
     ledger: Ledger = field(default_factory=Ledger)
     seals: dict[str, int] = field(default_factory=dict)  # Where each secret that may be opened is logged.
-    players: dict[str, str] = field(default_factory=dict)  # By seat, for those handed over.
+    players: dict[str, str] = field(default_factory=dict)  # By seat, for those who were named.
     disputes: dict[str, OpenDispute] = field(default_factory=dict)
     corrections: dict[str, int] = field(default_factory=dict)  # Where each audience's past last changed.
 
@@ -64,15 +81,23 @@ class CampaignState(Generic[G]):
     def ended(self) -> bool:
         return self.clock.status is ClockStatus.ENDED
 
+    def admit(self, seat: Seat, player: str | None = None) -> None:
+        self.seats[seat.name] = seat
+        if seat.side and seat.side not in self.sides:
+            self.sides.append(seat.side)
+        if player:
+            self.players[seat.name] = player
+
     def side_name(self, side: str) -> str:
         return self.game.name_of(side) or titled(side)
 
     def seat_name(self, name: str) -> str:
-        """`Warsaw Pact staff`, for `pact-staff`."""
-        side = self.seats[name].side if name in self.seats else None
-        if side and name.startswith(f"{side}-") and not self.game.name_of(name):
-            return f"{self.side_name(side)} {words(name.removeprefix(f'{side}-').replace('-', '_'))}"
-        return self.game.name_of(name) or titled(name)
+        """`Warsaw Pact staff`, for `pact-staff`. An umpire who was named signs with that name too."""
+        seat, own = self.seats.get(name) or self.departed.get(name), self.game.name_of(name)
+        if seat and seat.side and name.startswith(f"{seat.side}-") and not own:
+            own = f"{self.side_name(seat.side)} {words(name.removeprefix(f'{seat.side}-').replace('-', '_'))}"
+        player = self.players.get(name) if seat and seat.role is Role.UMPIRE else None
+        return f"{own or titled(name)} ({player})" if player else own or titled(name)
 
 
 class Log(Protocol):
@@ -110,7 +135,32 @@ class CampaignAction(Action[Moment]):
     """An action of every campaign, whatever its ruleset."""
 
     of_campaign = True
+    after_the_end: ClassVar[bool] = (
+        False  # It can still be sent then. It rolls nothing, as the seed is known.
+    )
+
+
+class DeskAction(CampaignAction):
+    """One that a ruling can void or amend. It is never recalculated: what was read or rolled stays so."""
+
+    fact = True
 
 
 class CampaignEvent(Event[CampaignState[Any]]):
     of_campaign = True
+
+
+class AddressedEvent(CampaignEvent):
+    readers: Audience
+
+    def audience(self) -> Audience:
+        return self.readers
+
+
+def is_correctable(kind: type[Action[Any]]) -> bool:
+    return issubclass(kind, DeskAction) or not (kind.of_campaign or kind.final)
+
+
+def require_neutral(seat: Seat, what: str) -> None:
+    if not seat.neutral_umpire:
+        raise Forbidden(f"{what} is for an umpire with no side.")

@@ -3,6 +3,7 @@
 from random import Random
 
 from rules.bots import Hall, choices, game_of
+from rules.desk_bots import close_desk, open_desk
 from rules.seats import staff_of
 from rules.values import Json
 
@@ -19,6 +20,7 @@ UNHURRIED = ("phase", "at_sea", "overstack", "declared")  # These can wait until
 
 
 def play(hall: Hall, random: Random) -> None:
+    open_desk(hall)
     while _answer(hall, random)["turn"] <= TURNS and (game := game_of(hall))["phase"] != "over":
         seat = staff_of(game["side"])
         for entry in choices(hall, seat, "enter_war"):
@@ -33,7 +35,8 @@ def play(hall: Hall, random: Random) -> None:
                 _answer(hall, random, leave=UNHURRIED)
         _answer(hall, random)
         hall.act(seat, "end_phase", choices(hall, seat, "end_phase")[0])
-    hall.act("umpire", "end_campaign", {})
+    centres = game_of(hall)["victory"]
+    close_desk(hall, max(centres, key=centres.get), "No side counts more centres")
 
 
 def _appetite(action: str) -> float:

@@ -106,6 +106,8 @@ def _faults(detail: ErrorDetails, within: str) -> list[Fault]:
         found = [("", "unknown field")]
     else:
         message = PATTERNS.get(context.get("pattern", "")) or detail["msg"].removeprefix("Value error, ")
+        if detail["type"] == "timezone_aware":
+            message = "should have an offset from UTC at its end, such as +01:00 or Z"
         message = message.replace("Tuple should", "List should").replace(" after validation", "")
         found = [("", message[0].lower() + message[1:])]
     return [Fault(field=".".join(filter(None, [*path, at])) or "body", message=text) for at, text in found]

@@ -4,6 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from rules.bots import Hall, Players, choices
+from rules.desk_bots import close_desk, open_desk
 from rules.seats import staff_of
 from rules.values import Json
 
@@ -40,6 +41,7 @@ REPLIES = {"fire_flak": 0.8, "fight_at_sea": 0.8, "disengage_ships": 0.8, "suppr
 
 
 def play(hall: Hall, random: Random) -> None:
+    open_desk(hall)
     War(hall, random).play()
 
 
@@ -56,7 +58,7 @@ class War(Players):
             self.order("nato", "end_phase")
             for side, enemy in (("pact", "nato"), ("nato", "pact")):
                 self.phase(side, enemy)
-        self.hall.act("umpire", "end_campaign", {})
+        close_desk(self.hall, "nato", "It has held out for three turns")
 
     def phase(self, side: str, enemy: str) -> None:
         for action, chance in HABITS.items():

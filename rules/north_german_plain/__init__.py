@@ -42,6 +42,7 @@ RULESET = Ruleset(
     check=invariants.check,
     refusal_codes=read_refusal_codes(__package__),
     strict_evolve=True,
+    verdict=turns.final_verdict,
     bots=bots.play,
     instruct=instructions.instruct,
     pages=pages.PAGES,

@@ -3,6 +3,7 @@
 from random import Random
 
 from rules.bots import Hall, Players, choices
+from rules.desk_bots import close_desk, open_desk
 from rules.north_german_plain.hexes import FACINGS, Facing, Grid
 from rules.north_german_plain.units import ARTILLERY, PAIR
 from rules.north_german_plain.zones import aspect_of
@@ -13,6 +14,7 @@ WORTH = {"front": 1, "flank": 3, "rear": 4}  # Of standing next to an enemy, by 
 
 
 def play(hall: Hall, random: Random) -> None:
+    open_desk(hall)
     Battle(hall, random).play()
 
 
@@ -33,7 +35,7 @@ class Battle(Players):
                     if hex in self.game["targets"]:
                         self.attack(side, hex)
             self.act(side, "end_phase", side=side, phase=phase)
-        self.hall.act("umpire", "end_campaign", {})
+        close_desk(self.hall)
 
     def army(self, side: str) -> dict[str, Json]:
         return {key: unit for key, unit in self.game["units"].items() if unit["side"] == side and unit["hex"]}

@@ -6,7 +6,6 @@ from rules.north_german_plain import drawing
 from rules.north_german_plain.asks import ASKS, TITLES
 from rules.north_german_plain.hexes import COMPASS
 from rules.north_german_plain.scenario import SUPPORT
-from rules.north_german_plain.turns import verdict
 from rules.ruleset import Measures, Pages
 from rules.values import Json
 
@@ -18,7 +17,6 @@ def present(state: Json) -> Json:
     acts = seat["role"] != "spectator" and seat["side"] in (side, None)
     return {
         "board": partial(drawing.board, game),  # Most sheets have no need of it.
-        "verdict": _verdict(game) if game["over"] else "",
         "side": side,
         "playing": playing,
         "mine": playing and acts,
@@ -27,12 +25,6 @@ def present(state: Json) -> Json:
         "point_counts": range(game["shifts"]["most_points"] + 1),
         "steps_after_first": range(1, game["combat"]["steps"] if game["combat"] else 0),
     }
-
-
-def _verdict(game: Json) -> str:
-    points, names = ({key: side[part] for key, side in game["sides"].items()} for part in ("points", "name"))
-    standing = {unit["side"] for unit in game["units"].values() if unit["hex"]}
-    return verdict(game["winner"], points, names.keys() - standing, names)
 
 
 def measure(state: Json) -> Measures:

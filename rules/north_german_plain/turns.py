@@ -11,7 +11,7 @@ from rules.north_german_plain.orders import TurnOrder, require_no_combat, requir
 from rules.north_german_plain.state import Phase, State
 from rules.north_german_plain.units import ALLIANCES, ENEMY, Alliance
 from rules.prose import counted
-from rules.ruleset import Event, Events
+from rules.ruleset import Event, Events, Verdict
 from rules.seats import Seat
 from rules.turns import OrderOfPlay
 
@@ -40,6 +40,17 @@ def verdict(
     if winner:
         return f"{both}{names[winner]} wins, because its objectives are worth more: {most} to {least}."
     return f"{both}It is a draw, because each side's objectives are worth {most}."
+
+
+def final_verdict(state: State) -> Verdict | None:
+    if not state.over:
+        return None
+    score, names = (
+        {side: points(state, side) for side in ALLIANCES},
+        {s: state.sides[s].name for s in ALLIANCES},
+    )
+    wiped_out = [side for side in ALLIANCES if not state.army(side)]
+    return Verdict(leader(state), verdict(leader(state), score, wiped_out, names))
 
 
 class TurnBegan(Event[State]):

@@ -17,7 +17,7 @@ from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record
 from rules.engine.log.replay import replay
 from rules.engine.refusal_codes import REFUSAL_CODES
-from rules.prose import listed
+from rules.prose import listed, words
 from rules.refusals import Refused
 from rules.ruleset import Action, Event, Ruleset
 from rules.seats import SYSTEM, Seat, members, only
@@ -54,7 +54,7 @@ def run_check(name: str, ruleset: Ruleset[Any], seed: int = 0) -> Result:
         return Result(name, crash(ruleset, error))
 
 
-def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
+def names_are_declared(ruleset: Ruleset[Any], random: Random) -> str | None:
     codec, rules = codec_for(ruleset), {rule.id for rule in ruleset.citable}
     _require_own_tags(ruleset.events, codec.events)
     _require_own_tags(ruleset.actions, codec.all_actions)
@@ -68,6 +68,8 @@ def names_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
         for seat, action in _proposed(game):
             if isinstance(refused := attempt(_decide, action, game.campaign.game, seat), Refused):
                 _require_declared(ruleset, refused, decider(type(action)))
+    lost = [f"{words(topic)}, for {listed(tags)}" for topic, tags in codec.displaced.items()]
+    return f"Its own tags take the place of these parts of the desk: {'; '.join(lost)}." if lost else None
 
 
 def decide_changes_nothing(ruleset: Ruleset[Any], random: Random) -> None:

@@ -41,7 +41,7 @@ def _set(field, value):
     elif control == "select":
         _pick(field.locator("select"), "" if value is None else json.dumps(value, ensure_ascii=False))
     elif control != "hidden":
-        _type(field.locator("input"), value)
+        _type(field.locator("input, textarea"), value)
     settle(field.page)
 
 

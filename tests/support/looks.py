@@ -22,7 +22,7 @@ _TEXT = """root => {
   while (walker.nextNode())
     if (!walker.currentNode.parentElement.closest("script, style, code, [hidden]"))
       found.push(walker.currentNode.data.trim());
-  for (const each of root.querySelectorAll("input:not([type=hidden], [type=radio], [type=checkbox])"))
+  for (const each of root.querySelectorAll("textarea, input:not([type=hidden],[type=radio],[type=checkbox])"))
     found.push(each.value, each.placeholder);
   for (const each of root.querySelectorAll("[aria-label], [title]")) found.push(each.ariaLabel, each.title);
   return found.filter(Boolean).join("\\n");

@@ -53,7 +53,7 @@ class Campaign:
 
     @property
     def hour(self):
-        return self.state("hall")["clock"]["hour"]  # It has no allowed actions to work out.
+        return self.state("hall")["clock"]["hour"]  # It has the fewest allowed actions to work out.
 
     def state(self, seat="umpire", **params):
         return self.read(seat, "state", **params)

@@ -8,11 +8,14 @@ from pydantic import Field
 from rules.dice import Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment, OpenDispute
 from rules.engine.corrections.history import as_public, find, unknown
+from rules.engine.desk.house_rules import citable
+from rules.engine.desk.table_umpires import table_meant
+from rules.engine.log.records import Record
 from rules.prose import quoted
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
 from rules.seats import EVERYONE, Audience, Role, Seat
-from rules.values import ActionId, Prose, RuleId
+from rules.values import ActionId, Id, Prose, RuleId
 
 PLAYERS = (Role.STAFF, Role.COMMANDER)
 
@@ -31,21 +34,23 @@ class DisputeEvent(CampaignEvent):
 class DisputeRaised(DisputeEvent):
     tag = "dispute_raised"
     by: str
-    action: str
+    action: str = Field(description="Empty if it is about something on the table.")
     challenged: str = Field(description="The sentence of the action's first event that the audience can see.")
     appeal: bool = Field(description="Whether the action is a ruling.")
     complaint: str
     rule: str | None
+    table: str | None = None
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        state.disputes[self.dispute] = OpenDispute(self.by, self.to, self.rule, self.complaint)
+        state.disputes[self.dispute] = OpenDispute(self.by, self.to, self.rule, self.complaint, self.table)
 
     def cites(self) -> tuple[str, ...]:
         return (self.rule,) if self.rule else ()
 
     def describe(self, state: CampaignState[Any]) -> str:
         verb = "appeals against" if self.appeal else "disputes"
-        return f"{state.seat_name(self.by)} {verb} “{self.challenged}” It says: “{self.complaint}”."
+        what = f"“{self.challenged}”" if self.action else "something on the table."
+        return f"{state.seat_name(self.by)} {verb} {what} It says: “{self.complaint}”."
 
 
 class DisputeWithdrawn(DisputeEvent):
@@ -67,34 +72,30 @@ class DisputeSettled(DisputeEvent):
 
 
 class RaiseDispute(CampaignAction):
-    """Challenge an action that this seat can see. Disputing a ruling is an appeal."""
+    """Challenge an action that this seat can see, or something on the table. On a ruling, it is an appeal."""
 
     tag = "raise_dispute"
     fact = True
     roles = PLAYERS
-    editable = ("action", "complaint", "rule")
-    action: ActionId
+    editable = ("action", "complaint", "rule", "table")
+    action: ActionId | None = None
     complaint: Prose
     rule: RuleId | None = None
+    table: Id | None = Field(None, description="Without it, the one at which the seat is.")
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         require_rules(state, filter(None, [self.rule]))
-        played = find(state.log, self.action)
-        public = as_public(state.log, played)
-        if not public and not seat.sees(played.head.audience):
-            public = next((each for each in played.now.events if each.audience == EVERYONE), None)
-            if not public:
-                raise unknown(self.action)
-        event, audience = (public, EVERYONE) if public else (played.head, Audience(played.head.audience))
+        event, audience = _challenged(state, seat, self.action) if self.action else (None, EVERYONE)
         yield DisputeRaised(
             dispute=state.action,
             to=audience,
             by=seat.name,
-            action=self.action,
-            challenged=event.text[:500],
-            appeal=event.type == "ruling_issued",
+            action=self.action or "",
+            challenged=event.text[:500] if event else "",
+            appeal=event is not None and event.type == "ruling_issued",
             complaint=self.complaint,
             rule=self.rule,
+            table=table_meant(state, seat, self.table),
         )
 
     @classmethod
@@ -133,4 +134,16 @@ def open_dispute(moment: Moment, seat: Seat, dispute: str) -> OpenDispute:
 
 def require_rules(moment: Moment, cited: Iterable[str]) -> None:
     for rule in cited:
-        look_up("rule", rule, {each.id: each for each in moment.log.ruleset.citable})
+        look_up("rule", rule, {each.id: each for each in citable(moment.log.ruleset, moment.campaign)})
+
+
+def _challenged(moment: Moment, seat: Seat, action: str) -> tuple[Record, Audience]:
+    """The first of its events that the seat can see, and who else can."""
+    played = find(moment.log, action)
+    if public := as_public(moment.log, played):
+        return public, EVERYONE
+    if seat.sees(played.head.audience):
+        return played.head, Audience(played.head.audience)
+    if public := next((each for each in played.now.events if each.audience == EVERYONE), None):
+        return public, EVERYONE
+    raise unknown(action)

@@ -5,16 +5,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from rules.engine.campaign import Log
+from rules.engine.campaign import DeskAction, Log, is_correctable
 from rules.engine.corrections.history import Played, as_public, find, unknown
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Input
+from rules.engine.play.submissions import require_faces
 from rules.malformed import Malformed
 from rules.prose import quoted
 from rules.refusals import Forbidden, Refused
 from rules.ruleset import Action
 from rules.seats import Seat
-from rules.values import ActionId, Faces, Id, Strict, Tag
+from rules.values import ActionId, AnyFaces, Faces, Id, Strict, Tag
 
 MOST_TARGETS = 200
 Actions = Annotated[tuple[ActionId, ...], Field(max_length=MOST_TARGETS)]
@@ -36,7 +37,7 @@ class Orders(Strict):
     amend: Annotated[dict[ActionId, dict[str, JsonValue]], Field(max_length=MOST_TARGETS)] = Field(
         {}, description="Each action's new `data`: all of it, or only the fields that change."
     )
-    dice: Annotated[dict[ActionId, Faces], Field(max_length=MOST_TARGETS)] = Field(
+    dice: Annotated[dict[ActionId, AnyFaces], Field(max_length=MOST_TARGETS)] = Field(
         {}, description="The real dice that each action should have had."
     )
     reroll: Actions = Field((), description="These get new dice: now or, if voided too, when asked again.")
@@ -80,25 +81,27 @@ def named_actions(log: Log, orders: Orders, seat: Seat) -> dict[str, Played]:
                 )
             raise unknown(action)
     for action in orders.targets:
-        _require_correctable(log, named[action], orders)
+        _require_correctable(log, named[action], orders, seat)
     if any(named[each.before].place.first == 1 for each in orders.insert):
         raise Refused("not_correctable", None, "insert: nothing can come before the set-up.")
     return named
 
 
-def _require_correctable(log: Log, played: Played, orders: Orders) -> None:
+def _require_correctable(log: Log, played: Played, orders: Orders, seat: Seat) -> None:
     which = quoted(played.head.text)
     if not played.now.events:
         raise Refused("already_voided", None, f"{which} is already voided.")
     asked = played.head.input
     kind = codec_for(log.ruleset).actions[asked.type] if asked else None
-    if kind is None or kind.of_campaign or kind.final:
+    if kind is None or not is_correctable(kind):
         how = (
             "a ruling can overturn it"
             if asked and asked.type in ("issue_ruling", "take_back")
             else "it stays as it is"
         )
         raise Refused("not_correctable", None, f"{which} belongs to the clock or the record: {how}.")
+    if issubclass(kind, DeskAction) and not seat.neutral_umpire:  # What came of it may be a secret.
+        raise Refused("not_correctable", None, f"{which} is for an umpire with no side to put right.")
     if played.id in orders.reroll and not any(event.dice or event.draws for event in played.now.events):
         raise Refused("nothing_rolled", None, f"reroll: {which} rolled nothing.")
 
@@ -112,6 +115,7 @@ def read_requests(log: Log, orders: Orders, named: Mapping[str, Played]) -> dict
     for key in orders.targets:
         if was := named[key].head.input:
             asked[f"amend.{key}"] = _read_amendment(log, was, orders.amend.get(key), f"amend.{key}")
+            require_faces(type(asked[f"amend.{key}"]), orders.dice.get(key, ()), f"dice.{key}")
     return asked
 
 
@@ -134,6 +138,6 @@ def _read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, wit
     action = codec.read_input(was)
     if data is None:
         return action
-    if not all(name in data for name, field in type(action).model_fields.items() if field.is_required()):
+    if not all(name in data for name, field in action.sent_fields().items() if field.is_required()):
         data = action.model_dump(mode="json", exclude_none=True) | data
     return codec.read_request(was.type, data, within)

@@ -34,12 +34,16 @@ class RecordedDice(Dice):
         if self._strict:
             super().refuse_leftovers()
 
-    def _faces(self, label: str, dice: int) -> tuple[int, ...]:
+    def _faces(self, label: str, dice: int, sides: int) -> tuple[int, ...]:
         known = self._seen.get(label)
-        faces = known.faces[:dice] if isinstance(known, Roll) and not known.entered else ()
+        faces = (
+            known.faces[:dice]
+            if isinstance(known, Roll) and not known.entered and known.sides == sides
+            else ()
+        )
         if len(faces) < dice:
             self.fresh.add(label)
-        return faces + derive_faces(self._seed, label, dice)[len(faces) :]
+        return faces + derive_faces(self._seed, label, dice, sides)[len(faces) :]
 
     def _draw(self, label: str, cards: int, deck: Sequence[str]) -> Draw:
         known = self._seen.get(label)

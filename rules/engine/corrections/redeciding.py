@@ -71,8 +71,11 @@ class Redecider:
         dice = RecordedDice(
             history.seed, ledger, asked.dice, had, self.reserved, voided, reroll=reroll, total=asked.total
         )
+        then = replace(history.moment, campaign=state)
+        if had:
+            then = replace(then, now=had[0].recorded_at, action=had[0].action)
         try:
-            outcomes = decide(replace(history.moment, campaign=state), action, seat, dice)
+            outcomes = decide(then, action, seat, dice)
         except Refused as refused:
             return Verdict([], refused)
         return Verdict(outcomes, fresh=frozenset(dice.fresh))

@@ -119,7 +119,7 @@ class Rework:
         entered = orders.dice.get(key, entered)
         asked = Submission(key, action, entered, None, was.occurred_at, was.hour, total).as_input()
         # Sent by an umpire with no side, the action may have been the other side's all the same.
-        seat = self.seat if seat.neutral_umpire and key in orders.amend else seat
+        seat = self.seat if seat.neutral_umpire and self.seat.side and key in orders.amend else seat
         verdict = self.redecider.decide(self.corrected, action, seat, asked, played.now.events, reroll=reroll)
         outcomes = self._required("The amended action", verdict, seat)
         how: How = "rerolled" if reroll and key not in orders.amend else "amended"

@@ -61,9 +61,8 @@ def resealed(plan: Plan, after: int) -> list[SecretResealed]:
 def every_reader(history: History) -> list[Audience]:
     """Each side, each seat if the ruleset has secrets for single seats, and the umpires."""
     seats = [seat for seat in history.present.seats.values() if not seat.neutral_umpire]
-    sides = sorted({seat.side for seat in seats if seat.side})
     alone = [seat.alone for seat in seats] if history.log.ruleset.seats_keep_secrets else []
-    return [*map(only, sides), *alone, UMPIRES]
+    return [*map(only, sorted(history.present.sides)), *alone, UMPIRES]
 
 
 def shares(plan: Plan, readers: Iterable[Audience], after: int) -> list[HistoryCorrected]:
@@ -107,7 +106,7 @@ def _dealt(changes: list[Change], readers: list[Audience]) -> dict[Audience, lis
 def _instructions_to(plan: Plan, audience: Audience) -> list[str]:
     """Those that each of its members would be given."""
     seats = plan.history.present.seats.values()
-    eyes = {only(seat.side): _onlooker(seat.side) for seat in seats if seat.side}
+    eyes = {only(side): _onlooker(side) for side in plan.history.present.sides}
     eyes |= {seat.alone: seat for seat in seats} | {EVERYONE: _onlooker(None), UMPIRES: SYSTEM}
     among = [audience] if audience in eyes else members(audience)
     readers = (eyes.get(one, eyes[EVERYONE]) for one in among)

@@ -49,8 +49,10 @@ def _closing(plan: Plan, dispute: str) -> str:
     undone = overturned(known)
     asked = [each.input.data for each in known if each.input and each.action not in undone]
     changes = [order for data in asked for name in CHANGES if (order := data.get(name))]
-    challenged = find(log, raised.head.data.action)
-    at_issue = [challenged.id, *(each.id for each in behind(log, challenged))]
+    challenged = raised.head.data.action and find(log, raised.head.data.action)
+    at_issue = [challenged.id, *(each.id for each in behind(log, challenged))] if challenged else []
     if any(action in str(changes) for action in at_issue):
         return "closes the dispute, which an earlier ruling has met"
+    if not challenged:
+        return "settles a dispute about the table"
     return "closes the dispute, with no further change" if changes else "upholds the play"

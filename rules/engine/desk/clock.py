@@ -32,6 +32,7 @@ class ClockStarted(ClockEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.game.hour = self.hour
+        state.clock.hour_ends += state.clock.hour_seconds
         state.clock.run(self.next_bell_at)
 
     def describe(self, state: CampaignState[Any]) -> str:
@@ -85,6 +86,7 @@ class HourExtended(ClockEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         clock = state.clock
+        clock.hour_ends += self.seconds
         if clock.next_bell_at:
             clock.next_bell_at += timedelta(seconds=self.seconds)
         else:
@@ -113,6 +115,7 @@ class BellRang(ClockEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.game.hour = self.hour + 1
+        state.clock.hour_ends += state.clock.hour_seconds
         if self.next_bell_at:
             state.clock.run(self.next_bell_at)
         else:
@@ -124,8 +127,10 @@ class BellRang(ClockEvent):
 
 class ClockStopped(ClockEvent):
     tag = "clock_stopped"
+    seconds_left: float = Field(0, description="Of the hour. They never pass, for a courier either.")
 
     def evolve(self, state: CampaignState[Any]) -> None:
+        state.clock.hour_ends -= self.seconds_left
         state.clock.stop(ClockStatus.OVERNIGHT)
 
     def describe(self, state: CampaignState[Any]) -> str:
@@ -154,7 +159,7 @@ class PauseClock(CampaignAction):
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         _require(state, ClockStatus.RUNNING)
         due = state.campaign.clock.next_bell_at or state.now
-        yield _outage(state, due) or ClockPaused(seconds_left=max(0, (due - state.now).total_seconds()))
+        yield outage(state, due) or ClockPaused(seconds_left=max(0, (due - state.now).total_seconds()))
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
@@ -251,7 +256,7 @@ class TimerRanOut(CampaignAction):
         due, length = campaign.clock.next_bell_at, campaign.clock.hour_seconds
         if due is None or due > state.now or self.hour != campaign.game.hour:
             raise Refused("not_due", None, f"The bell of hour {self.hour} is not due.")
-        if held := _outage(state, due):
+        if held := outage(state, due):
             yield held
         else:
             # Counting from the deadline avoids drift, unless that would make the next bell due at once.
@@ -283,7 +288,8 @@ class FollowDay(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         if state.campaign.game.night:
-            yield ClockStopped()
+            clock = state.campaign.clock
+            yield ClockStopped(seconds_left=clock.hour_ends - clock.game_time(state.now))
         else:
             yield ClockStarted(hour=state.campaign.game.hour + 1, next_bell_at=_an_hour_on(state))
 
@@ -293,7 +299,7 @@ def due(campaign: CampaignState[Any]) -> Iterator[CampaignAction]:
         yield FollowDay()
 
 
-def _outage(moment: Moment, due: datetime) -> ClockHeld | None:
+def outage(moment: Moment, due: datetime) -> ClockHeld | None:
     """The hold, if the bell is so late that the laptop must have slept or the worker been down."""
     campaign, late = moment.campaign, (moment.now - due).total_seconds()
     length = campaign.clock.hour_seconds

@@ -52,14 +52,16 @@ class CampaignCreated(CampaignEvent):
 
     def opening_state(self, ruleset: Ruleset[G], at: datetime) -> CampaignState[G]:
         scenario = reader_of(ruleset.scenario_type)(to_json(self.scenario))
-        return CampaignState(
+        state = CampaignState(
             id=self.id,
             name=self.name,
             game=ruleset.initial(scenario, **self.figures),
             clock=Clock(scenario.hour_seconds),
-            seats={seat.name: seat for seat in self.seats},
             recorded_at=at,
         )
+        for seat in self.seats:
+            state.admit(seat)
+        return state
 
     def fits(self, ruleset: Ruleset[Any]) -> bool:
         """Whether today's rules would take its scenario. If not, their `check` may be too strict."""

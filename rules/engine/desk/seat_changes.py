@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rules.dice import Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
+from rules.engine.desk.addresses import require_side
 from rules.lifecycle import SeatAdded
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
@@ -35,27 +36,32 @@ class AddSeat(CampaignAction):
 
     tag = "add_seat"
     fact = True
-    editable = ("name", "role", "side")
+    after_the_end = True
+    editable = ("name", "role", "side", "player")
     name: Id
     role: Literal["umpire", "staff", "spectator"]
     side: Id | None = None
+    player: Name | None = Field(None, description="The seat's events carry this name.")
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         seats, new = state.campaign.seats, Seat(name=self.name, role=Role(self.role), side=self.side)
         if new.role is Role.STAFF and not self.side:
             raise Refused("side_needed", None, "side: a staff needs one.")
-        if self.side:
-            look_up("side", self.side, {each.side: each for each in seats.values() if each.side})
-        _require_care(seat, new)
-        if self.name in seats:
-            raise Refused("name_taken", None, f"name: '{self.name}' is the name of another seat.")
+        if state.campaign.ended and new.role is not Role.SPECTATOR:
+            raise Refused("campaign_ended", None, "role: the campaign has ended, so add a spectator.")
+        require_side(state.campaign, self.side)
+        require_care(seat, new)
+        if self.name in seats | state.campaign.departed:
+            raise Refused("name_taken", None, f"name: '{self.name}' is, or was, the name of another seat.")
         if len(seats) >= MOST_SEATS:
             raise Refused("too_many", None, f"A campaign has at most {MOST_SEATS} seats.")
-        yield SeatAdded(seat=new)
+        yield SeatAdded(seat=new, player=self.player)
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
-        yield cls(name=f"spectator-{len(state.campaign.seats) + 1}", role="spectator")
+        yield cls(
+            name=f"spectator-{len(state.campaign.seats | state.campaign.departed) + 1}", role="spectator"
+        )
 
 
 class ReissueSeat(CampaignAction):
@@ -63,12 +69,13 @@ class ReissueSeat(CampaignAction):
 
     tag = "reissue_seat"
     fact = True
+    after_the_end = True
     editable = ("player",)
     seat: Id
     player: Name | None = Field(None, description="For a hand-over. The seat's later events carry this name.")
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
-        _require_care(seat, look_up("seat", self.seat, state.campaign.seats))
+        require_care(seat, look_up("seat", self.seat, state.campaign.seats))
         yield SeatReissued(seat=self.seat, player=self.player)
 
     @classmethod
@@ -76,6 +83,8 @@ class ReissueSeat(CampaignAction):
         return (cls(seat=name) for name in state.campaign.seats)
 
 
-def _require_care(umpire: Seat, seat: Seat) -> None:
+def require_care(umpire: Seat, seat: Seat) -> None:
     if not umpire.looks_after(seat):
-        raise Forbidden("An umpire with a side cannot hand out a seat that sees the other side's secrets.")
+        raise Forbidden(
+            "An umpire with a side cannot hand out or remove a seat that sees the other side's secrets."
+        )

@@ -63,7 +63,7 @@ def action_for(settings: type[Settings], package: str) -> type[ChangeSettings]:
         "ChangeSettings",
         __base__=ChangeSettings,
         __module__=f"{package}.settings",
-        __doc__="Change the house rules that are named, from now on.",
+        __doc__="Change the settings that are named, from now on.",
         settings=(
             create_model("SettingsChange", __base__=Strict, __module__=f"{package}.settings", **fields),
             ...,

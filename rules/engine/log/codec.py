@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property, reduce
 from importlib import import_module
 from itertools import groupby
+from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, create_model
@@ -35,12 +36,26 @@ ENGINE_TOPICS = (
     "rules.engine.corrections.take_back",
     "rules.engine.corrections.replacements",
 )
+# Released plug-ins may use these tags themselves. Such a ruleset keeps its own, and goes without that topic.
+DESK_TOPICS = (
+    "rules.engine.desk.messages",
+    "rules.engine.desk.briefings",
+    "rules.engine.desk.sealed_orders",
+    "rules.engine.desk.free_rolls",
+    "rules.engine.desk.house_rules",
+    "rules.engine.desk.table_umpires",
+    "rules.engine.desk.score",
+    "rules.engine.desk.departures",
+    "rules.engine.desk.schedule",
+)
 
 
 class Codec:
     def __init__(self, ruleset: Ruleset[Any]) -> None:
         self._ruleset = ruleset
-        desk = [*map(import_module, ENGINE_TOPICS)]
+        taken = {topic: _tags_taken(import_module(topic), ruleset) for topic in DESK_TOPICS}
+        self.displaced = {topic.rpartition(".")[2]: tags for topic, tags in taken.items() if tags}
+        desk = [*map(import_module, (*ENGINE_TOPICS, *(topic for topic in DESK_TOPICS if not taken[topic])))]
         change_settings = setting_changes.action_for(ruleset.settings_type, ruleset.package)
         self.all_actions = [*defined_in(desk, Action), *ruleset.actions, change_settings]
         self.action_versions: dict[str, dict[int, type[Action[Any]]]] = {}
@@ -101,6 +116,16 @@ class Codec:
 @cache
 def codec_for(ruleset: Ruleset[Any]) -> Codec:
     return Codec(ruleset)
+
+
+def is_at_desk(kind: type[Action[Any]]) -> bool:
+    return kind.__module__ in DESK_TOPICS
+
+
+def _tags_taken(topic: ModuleType, ruleset: Ruleset[Any]) -> list[str]:
+    actions = {each.tag for each in defined_in([topic], Action)} & {each.tag for each in ruleset.actions}
+    events = {each.tag for each in defined_in([topic], Event)} & {each.tag for each in ruleset.events}
+    return sorted(actions | events)
 
 
 def parts_of(record: Record) -> dict[str, Any]:

@@ -12,17 +12,23 @@ from pydantic_core import from_json
 from rules import registry
 from rules.dice import derive_faces, derive_order
 from rules.engine.corrections.replacements import HistoryCorrected, Replacement, SecretResealed, overlay_of
+from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.ending import CampaignEnded
 from rules.engine.desk.founding import CampaignCreated
+from rules.engine.desk.score import PointsAwarded, ResultCorrected
+from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.chain import GENESIS, Checkpoint, Entry, digest_of, is_signed, link
 from rules.engine.log.codec import codec_for
 from rules.engine.log.export import Closing, FaceUp, Sealed
 from rules.engine.log.records import Opened, ShownEvent
 from rules.engine.log.replay import replay
+from rules.lifecycle import SeatAdded
 from rules.malformed.repeats import read_json, repeated
 from rules.ruleset import Ruleset
 from rules.seats import EVERYONE
+from rules.values import MOST_SIDES
 
+AFTER_THE_END = (SeatAdded, SeatReissued, SeatRemoved, PointsAwarded, ResultCorrected)
 _read_line: Callable[[str], FaceUp | Sealed | Closing] = TypeAdapter(FaceUp | Sealed | Closing).validate_json
 
 
@@ -131,7 +137,7 @@ class Verifier:
                 raise Unsound(
                     f"Entry {seq}: the saved checkpoint has another hash, so the log was rewritten."
                 )
-        if self.found.ended:
+        if self.found.ended and not (event and isinstance(event.data, AFTER_THE_END) and not event.labels):
             raise Unsound(f"Entry {seq}: it comes after the end of the campaign.")
         if event and isinstance(line, FaceUp):
             self._check_event(event, Entry(seq, event.audience, line.body, line.hash))
@@ -248,7 +254,10 @@ class Verifier:
         for roll in event.dice:
             self.found.entered_rolls += roll.entered
             self.found.server_rolls += not roll.entered
-            if not roll.entered and roll.faces != derive_faces(self._seed, roll.label, len(roll.faces)):
+            if not roll.entered and not (
+                2 <= roll.sides <= MOST_SIDES
+                and roll.faces == derive_faces(self._seed, roll.label, len(roll.faces), roll.sides)
+            ):
                 raise Unsound(f"Entry {event.seq}: the roll {roll.label!r} is not what the seed gives.")
         for draw in event.draws:
             self.found.draws += 1

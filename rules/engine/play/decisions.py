@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rules.decisions import may_send
 from rules.dice import Dice, Draw, Roll
-from rules.engine.campaign import CampaignState, Moment
+from rules.engine.campaign import CampaignAction, CampaignState, Moment
 from rules.engine.log.records import Record
 from rules.engine.play.submissions import Submission
 from rules.lifecycle import SeatAdded
@@ -79,8 +79,8 @@ def hour_of(state: CampaignState[Any], submission: Submission) -> int:
     return min(tapped, now)
 
 
-def require_play_goes_on(state: CampaignState[Any]) -> None:
-    if state.ended:
+def require_play_goes_on(state: CampaignState[Any], action: Action[Any]) -> None:
+    if state.ended and not (isinstance(action, CampaignAction) and action.after_the_end):
         raise Refused("campaign_ended", None, "The campaign has ended.")
 
 
@@ -88,18 +88,19 @@ def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[
     if not may_send(seat, type(action)):
         roles = listed((*action.roles, Role.UMPIRE), "or")
         raise Forbidden(f"{action.tag} is for a seat whose role is {roles}.")
-    require_play_goes_on(moment.campaign)
+    require_play_goes_on(moment.campaign, action)
     state = moment if action.of_campaign else moment.campaign.game
     outcomes = [Outcome(event, *dice.collect()) for event in action.decide(state, seat, dice)]
     dice.refuse_leftovers()
     for event, *_ in outcomes:
         # A ruleset does not know the organiser's own seats.
-        if (
-            isinstance(event, SeatAdded)
-            and moment.campaign.seats.get(event.seat.name, event.seat) != event.seat
-        ):
-            raise Refused("name_taken", None, f"'{event.seat.name}' is the name of another seat.")
+        if isinstance(event, SeatAdded) and not _is_free(moment.campaign, event.seat):
+            raise Refused("name_taken", None, f"'{event.seat.name}' is, or was, the name of another seat.")
     return outcomes
+
+
+def _is_free(state: CampaignState[Any], seat: Seat) -> bool:
+    return state.seats.get(seat.name, seat) == seat and seat.name not in state.departed
 
 
 def costs_of(state: CampaignState[Any], action: Action[Any], outcomes: list[Outcome]) -> list[str]:

@@ -15,6 +15,7 @@ from pydantic import Field, JsonValue
 
 from rules.engine.campaign import CampaignState, Log
 from rules.engine.corrections.replacements import HistoryCorrected, Overlay, Patch
+from rules.engine.desk.house_rules import citable
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, Shown, ShownEvent, is_about
 from rules.engine.log.replay import apply
@@ -101,7 +102,7 @@ class Inquiry:
             ],
             corrections=list({step.seq: step for step, _ in rulings if step.before != step.after}.values()),
             events=events,
-            rules=[rule for rule in self.log.ruleset.citable if rule.id in cited],
+            rules=[rule for rule in citable(self.log.ruleset, state) if rule.id in cited],
         )
 
     def _watch(

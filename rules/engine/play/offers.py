@@ -87,8 +87,7 @@ def _rolls(moment: Moment, action: Action[Any], seat: Seat) -> bool:
     dice = Dice(TRIAL_SEED, moment.campaign.ledger)
     if not action.of_campaign:
         return any(outcome.dice for outcome in decide(moment, action, seat, dice))
-    require_play_goes_on(moment.campaign)
-    next(
-        action.decide(moment, seat, dice)
-    )  # These refuse before their first event, and the rest can be dear.
-    return False
+    require_play_goes_on(moment.campaign, action)
+    # These refuse before their first event, and the rest can be dear.
+    next(action.decide(moment, seat, dice))
+    return any(dice.collect())

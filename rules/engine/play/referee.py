@@ -9,7 +9,7 @@ from typing import Any
 from rules.dice import Dice
 from rules.engine.campaign import CampaignState, Log, Moment
 from rules.engine.corrections.replacements import HistoryCorrected, is_correction, overlay_of
-from rules.engine.desk import clock
+from rules.engine.desk import clock, duties
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import Entry, digest_of, link
 from rules.engine.log.codec import write_body
@@ -24,7 +24,7 @@ from rules.engine.play.decisions import (
     require_costs_accepted,
 )
 from rules.engine.play.submissions import Submission
-from rules.refusals import Forbidden
+from rules.refusals import Forbidden, Refused
 from rules.ruleset import LONGEST_CASCADE, Action
 from rules.seats import EVERYONE, SYSTEM, Seat
 
@@ -52,7 +52,13 @@ class Referee:
         self._run_due()
 
     def ring(self, hour: int) -> None:
-        self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=hour)))
+        """Do whatever time has made due. It is refused if there is nothing, not even this hour's bell."""
+        self._run_due()
+        try:
+            self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=max(1, hour))))
+        except Refused as refused:
+            if refused.code != "not_due" or not self.written:
+                raise
 
     def follow_time(self) -> None:
         self.submit(SYSTEM, self._by_system(clock.FollowTime()))
@@ -86,8 +92,10 @@ class Referee:
         self.reached_back_to = first
 
     def _run_due(self) -> None:
-        for _ in range(LONGEST_CASCADE):
-            action = next(chain(clock.due(self.state), self.log.ruleset.due(self.state.game)), None)
+        for _ in range(LONGEST_CASCADE + len(self.state.desk.letters)):
+            action = next(
+                chain(duties.due(self.state, self.now), self.log.ruleset.due(self.state.game)), None
+            )
             if action is None or self.state.ended:
                 return
             self._run(self._by_system(action), SYSTEM)

@@ -1,5 +1,6 @@
 """An action as a client sends it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -11,20 +12,16 @@ from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Input
 from rules.malformed import Malformed
 from rules.ruleset import Action, Ruleset
-from rules.values import Faces, Id, Prose, Strict, Tag
+from rules.values import EARLIEST, LATEST, AnyFaces, Id, Prose, Strict, Tag
 
-_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
-
-Instant = Annotated[
-    AwareDatetime, Field(ge=_EARLIEST, lt=_LATEST), AfterValidator(lambda t: t.astimezone(UTC))
-]
+Instant = Annotated[AwareDatetime, Field(ge=EARLIEST, lt=LATEST), AfterValidator(lambda t: t.astimezone(UTC))]
 
 
 class ActionRequest(Strict):
     id: UUID = Field(description="Chosen by the client. Sending the same action again is safe.")
     type: Tag
     data: dict[str, JsonValue] = {}
-    dice: Faces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
+    dice: AnyFaces | None = Field(None, description="Real dice, in the order that the rule rolls them.")
     total: Annotated[int, Field(ge=1, le=600)] | None = Field(
         None, description="In place of the first roll's real dice, if the rule adds them up."
     )
@@ -72,6 +69,7 @@ def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission
     if kind is None or not kind.sendable():
         raise Malformed.at("type", f"{ruleset.title} has no action '{request.type}'")
     action = codec_for(ruleset).read_request(request.type, request.data, "data")
+    require_faces(kind, request.dice or (), "dice")
     return Submission(
         id=str(request.id),
         action=action,
@@ -82,3 +80,11 @@ def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission
         total=request.total,
         accepts=request.accepts,
     )
+
+
+def require_faces(kind: type[Action[Any]], faces: Sequence[int], within: str) -> None:
+    for number, face in enumerate(faces):
+        if face > kind.most_sides:
+            raise Malformed.at(
+                f"{within}.{number}", f"input should be less than or equal to {kind.most_sides}"
+            )

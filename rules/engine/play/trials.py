@@ -31,11 +31,13 @@ class _Watched(Dice):
         super().__init__(TRIAL_SEED, ledger, entered)
         self.throws: list[Throw] = []
 
-    def roll(self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces") -> tuple[int, ...]:
+    def roll(
+        self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces", sides: int = 6
+    ) -> tuple[int, ...]:
         self.throws.append(Throw(dice=dice, purpose=purpose, subject=subject, read=read))
         if len(self._entered) < dice:
             self._entered = []
-        return super().roll(dice, purpose, subject, when, read)
+        return super().roll(dice, purpose, subject, when, read, sides)
 
     def refuse_leftovers(self) -> None:
         pass

@@ -7,6 +7,7 @@ from pydantic import Field, SerializeAsAny
 from pydantic_core import to_json
 
 from rules.engine.campaign import CampaignState, ClockStatus, Log
+from rules.engine.desk.view import DeskView, view_desk
 from rules.engine.log.chain import Entry, digest_of
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, ShownEvent
@@ -33,10 +34,12 @@ class SeatView(Frozen):
     name: str
     ruleset: str
     seat: Seat
-    seat_names: dict[str, str] = Field(description="What to call each seat.")
+    seat_names: dict[str, str] = Field(description="What to call each seat, also those that have left.")
+    seats: list[Seat] = Field(description="Those that are in the game.")
     side_names: dict[str, str] = Field(description="What to call each side.")
     clock: ClockView
     game: SerializeAsAny[GameView]
+    desk: DeskView
     allowed_actions: list[AllowedAction] = Field(description="Empty in a state of the past.")
 
 
@@ -65,10 +68,12 @@ def view_state(
         name=state.name,
         ruleset=ruleset.name,
         seat=seat,
-        seat_names={name: state.seat_name(name) for name in state.seats},
-        side_names={each.side: state.side_name(each.side) for each in state.seats.values() if each.side},
+        seat_names={name: state.seat_name(name) for name in state.seats | state.departed},
+        seats=list(state.seats.values()),
+        side_names={side: state.side_name(side) for side in state.sides},
         clock=view_clock(state),
         game=ruleset.view(state.game, eyes),
+        desk=view_desk(ruleset, state, eyes),
         allowed_actions=[],
     )
     if log:

@@ -152,7 +152,7 @@ def test_a_ruling_cannot_make_an_impossible_position(ruling, reason):
 def test_the_bots_exercise_every_rule():
     game = Game(NGP)
     game.ruleset.bots(Hall(game), Random(1))
-    assert {rule for event in game.events() for rule in event.rules} == {
+    assert {rule for event in game.events() for rule in event.rules} - {"HR-1"} == {
         rule.id for rule in game.ruleset.rules
     }
 
