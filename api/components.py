@@ -87,7 +87,7 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
             operation["requestBody"]["required"] = True
     examples = json.loads(files("api").joinpath("examples.json").read_bytes())
     result["components"]["schemas"] = {
-        name: {**shape, "title": name, **({"examples": [examples[name]]} if name in examples else {})}
+        name: _untitled(shape) | ({"examples": [examples[name]]} if name in examples else {})
         for name, shape in sorted(components.items())
     }
     return result
@@ -158,6 +158,11 @@ def _name(model: type[BaseModel], ending: str) -> str:
 
 def _title(ruleset: Ruleset[Any]) -> str:
     return ruleset.name.title().replace("-", "")
+
+
+def _untitled(shape: Json) -> dict[str, Any]:
+    """Generators name a component after its title if it has one, and pydantic's lacks the ruleset's name."""
+    return {key: each for key, each in shape.items() if key != "title"}
 
 
 def _constant(value: object) -> Json:

@@ -74,10 +74,10 @@ def as_problem(error: Exception) -> ProblemError | None:
             problem = error
         case Malformed():
             problem = ProblemError(400, "malformed", str(error), errors=list(error.faults))
+        case IdReused():
+            problem = ProblemError(409, error.code, error.detail)
         case Refused():
             problem = refusal(error.code, error.rule, error.detail)
-        case IdReused():
-            problem = ProblemError(409, "id_reused", str(error))
         case exceptions.MethodNotAllowed():
             problem = ProblemError(405, "method_not_allowed", str(error.detail))
         case exceptions.APIException():

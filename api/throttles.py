@@ -10,8 +10,10 @@ from cachetools import LRUCache
 from django.conf import settings
 
 from api.problems import ProblemError, not_found
-from campaigns import credentials
+from campaigns import credentials, statements
 from campaigns.models import Seat
+from rules.engine.log.codec import codec_for
+from rules.engine.play.submissions import ActionRequest
 
 
 @dataclass
@@ -40,6 +42,25 @@ SEATS = Throttle("requests from this seat", settings.SEAT_BURST, settings.SEAT_R
 # A hall shares one address, so mistyping never shuts out a right code. Only a flood of guesses does.
 MISTYPES = Throttle("wrong codes", burst=20, per_second=0.5)
 GUESSES = Throttle("wrong codes", burst=2000, per_second=20)
+
+# By action. Each has its own, so that a flood of one holds up nothing else that the seat does.
+CHATTER = {
+    tag: Throttle(f"{what} from this seat", burst=30, per_second=1)
+    for tag, what in (("send_message", "messages"), ("roll_dice", "rolls"), ("submit_orders", "orders"))
+}
+
+
+def pace(seat: Seat, request: ActionRequest) -> None:
+    """Raises 429 for too much chatter. An action that is sent again always gets its receipt."""
+    kind = codec_for(seat.campaign.ruleset).actions.get(request.type)
+    if (
+        kind
+        and kind.of_campaign
+        and kind.tag in CHATTER
+        and not statements.receipt_of(seat.campaign_id, request.id)
+    ):
+        SEATS.take(seat.pk, -1)  # It is counted here instead.
+        CHATTER[kind.tag].take(seat.pk)
 
 
 def join(code: str, address: str) -> tuple[Seat, str]:

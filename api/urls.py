@@ -3,6 +3,7 @@ from django.urls import include, path
 from api.routes import (
     actions,
     campaigns,
+    desk,
     history,
     questions,
     rosters,
@@ -23,6 +24,9 @@ of_a_campaign = [
     path("disputes", rulings.DisputesRoute.as_view()),
     path("rulings", rulings.RulingsRoute.as_view()),
     path("rulings/preview", rulings.PreviewRoute.as_view()),
+    path("messages", desk.MessagesRoute.as_view()),
+    path("results", desk.ResultsRoute.as_view()),
+    path("presence", desk.PresenceRoute.as_view()),
     path("actions", actions.ActionsRoute.as_view()),
     path("actions/batch", actions.BatchRoute.as_view()),
     path("questions", questions.QuestionsRoute.as_view()),

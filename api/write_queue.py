@@ -1,9 +1,11 @@
 """A campaign's writers take its lock one at a time, so most of them wait here, holding no thread.
 
-Otherwise one busy campaign would fill the thread pool and hold up every other.
+Otherwise one busy campaign would fill the thread pool and hold up every other. Each sender queues by itself
+first, so one that floods has no more places in the campaign's queue than any other.
 """
 
 import asyncio
+from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 from api.uploads import Application, Message, Receive, Send
@@ -12,7 +14,7 @@ AT_ONCE = 2  # One under the lock, and one getting ready.
 
 
 def queueing_writers(inner: Application) -> Application:
-    queues: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+    queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     async def application(scope: Message, receive: Receive, send: Send) -> None:
         campaign, writes, _ = scope["path"].lower().partition("/actions")
@@ -23,7 +25,13 @@ def queueing_writers(inner: Application) -> Application:
         async def hold(message: Message) -> None:  # A phone that is slow to read keeps nobody waiting.
             answer.append(message)
 
-        async with queues.setdefault(campaign, asyncio.Semaphore(AT_ONCE)):
+        sender = tuple(
+            value for name, value in scope["headers"] if name in (b"authorization", b"watchkeeper-seat")
+        )
+        own, shared = (
+            queues.setdefault(key, asyncio.Semaphore(AT_ONCE)) for key in ((campaign, sender), campaign)
+        )
+        async with own, shared:
             await inner(scope, receive, hold)
         for message in answer:
             await send(message)

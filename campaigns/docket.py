@@ -14,10 +14,12 @@ from rules.engine.corrections.disputes import DisputeRaised, DisputeSettled, Dis
 from rules.engine.corrections.overturning import overturned
 from rules.engine.corrections.preview import Preview
 from rules.engine.corrections.rulings import IssueRuling, RulingIssued
+from rules.engine.desk.house_rules import house_rules as rules_of_the_house
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import ShownEvent
 from rules.engine.play.decisions import require_play_goes_on
 from rules.engine.play.views import eyes_of
+from rules.ruleset import Rule
 from rules.sheets import slug
 from rules.values import Frozen
 
@@ -29,11 +31,12 @@ class Dispute(Frozen):
     seq: int
     seat: str
     recorded_at: datetime
-    action: str
+    action: str = Field(description="Empty if it is about something on the table.")
     challenged: str
     appeal: bool
     complaint: str
     rule: str | None
+    table: str | None
     status: Status
     ruling: str | None = Field(description="The one that settled it.")
 
@@ -71,17 +74,15 @@ def disputes(seat: Seat) -> list[Dispute]:
 
 
 def rulings(seat: Seat, rule: str | None = None, words: str = "") -> list[Ruling]:
-    """Newest first. Each word must be in the reason or the dispute, whatever its case and accents."""
+    """Newest first. Each word must be in the reason, the dispute or a house rule that is cited."""
     events, raised = _visible(seat, RulingIssued.tag), {each.id: each for each in disputes(seat)}
     undone, found = overturned(events), []
+    own = {each.id: each.text for each in house_rules(seat)} if words else {}
     for event in reversed(events):
         data, dispute = event.data, raised.get(event.data.dispute)
-        text = slug(
-            " ".join(
-                (data.reason, *event.rules, *((dispute.complaint, dispute.challenged) if dispute else ()))
-            )
-        )
-        if rule in (None, *event.rules) and all(slug(word) in text for word in words.split()):
+        said = (dispute.complaint, dispute.challenged) if dispute else ()
+        cited = (own.get(each, "") for each in event.rules)
+        if rule in (None, *event.rules) and _has(words, data.reason, *event.rules, *said, *cited):
             found.append(
                 Ruling(
                     id=event.action,
@@ -100,11 +101,16 @@ def rulings(seat: Seat, rule: str | None = None, words: str = "") -> list[Ruling
     return found
 
 
+def house_rules(seat: Seat, rule: str | None = None, words: str = "") -> list[Rule]:
+    every = rules_of_the_house(state_at(seat.campaign, seat.campaign.seq))
+    return [each for each in every if rule in (None, each.id) and _has(words, each.id, each.text)]
+
+
 def preview(umpire: Seat, ruling: IssueRuling) -> Preview:
     """Takes no lock and writes no history, so play goes on meanwhile."""
     campaign = umpire.campaign
     state = state_at(campaign, campaign.seq)
-    require_play_goes_on(state)
+    require_play_goes_on(state, ruling)
     moment = Moment(state, timezone.now(), bytes.fromhex(campaign.dice_seed), StoredLog(campaign), "preview")
     return ruling.previewed(moment, umpire.at_table)
 
@@ -114,3 +120,9 @@ def _visible(seat: Seat, *types: str) -> list[ShownEvent]:
     eyes, read = eyes_of(seat.at_table, campaign.ended), codec_for(campaign.ruleset).read_event
     found = sorted(entry for tag in types for entry in entries.of_type(campaign, tag))
     return [read(entry) for entry in found if eyes.sees(entry.audience)]
+
+
+def _has(words: str, *texts: str) -> bool:
+    """Whatever their case and accents."""
+    text = slug(" ".join(texts))
+    return all(slug(word) in text for word in words.split())

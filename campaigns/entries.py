@@ -54,6 +54,13 @@ def _batched(after: int, read: Callable[[int, int], list[Row]]) -> Iterator[Entr
         after, size = batch[-1][0], min(BATCH, 4 * size)
 
 
+def newest_first(campaign: Campaign, condition: Q) -> Iterator[Entry]:
+    found, last = campaign.entries.filter(condition).order_by("-seq"), campaign.seq
+    while batch := list(found.filter(seq__lte=last).values_list("seq", "audience", "body", "hash")[:200]):
+        yield from map(Entry._make, batch)
+        last = batch[-1][0] - 1
+
+
 def hash_at(campaign: Campaign, seq: int) -> str | None:
     if seq == campaign.seq:
         return campaign.hash

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -19,7 +19,9 @@ from campaigns.states import StoredLog, state_at
 from rules import registry
 from rules.engine.campaign import CampaignState
 from rules.engine.corrections.replacements import HistoryCorrected
+from rules.engine.desk import duties
 from rules.engine.desk.clock import was_set_back
+from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.founding import NewCampaign, first_event
 from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.codec import codec_for
@@ -65,8 +67,12 @@ def submit(seat: models.Seat, request: ActionRequest) -> str:
         return _submit(statements.locked_campaign(seat.campaign_id), seat, request)
 
 
-def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
-    """A receipt for each, in order. One that is malformed or reuses an ID is refused like any other."""
+def submit_all(
+    seat: models.Seat,
+    requests: Sequence[JsonValue],
+    pace: Callable[[ActionRequest], None] = lambda request: None,
+) -> list[str]:
+    """A receipt for each, in order, even if it is malformed, reuses an ID, or is refused by `pace`."""
     receipts, order = {}, placing.order_of_play(seat.campaign, requests)
     for start in range(0, len(requests), ACTIONS_A_COMMIT):
         with transaction.atomic():
@@ -74,8 +80,9 @@ def submit_all(seat: models.Seat, requests: Sequence[JsonValue]) -> list[str]:
             for index in order[start : start + ACTIONS_A_COMMIT]:
                 try:
                     refuse_repeats(sent := requests[index])
-                    receipts[index] = _submit(campaign, seat, parse(ActionRequest, json.dumps(sent)))
-                except (Malformed, IdReused) as error:
+                    pace(request := parse(ActionRequest, json.dumps(sent)))
+                    receipts[index] = _submit(campaign, seat, request)
+                except (Malformed, Refused) as error:
                     receipts[index] = turned_away(campaign, sent, error).model_dump_json()
     return [receipts[index] for index in sorted(receipts)]
 
@@ -115,7 +122,7 @@ def _submit(campaign: Campaign, seat: models.Seat, request: ActionRequest) -> st
 
 @transaction.atomic
 def ring(campaign_id: UUID, hour: int) -> None:
-    """Ring the timer's bell, with its ticks, if it is still due. A bell that is not leaves no trace."""
+    """Do what time has made due, such as this hour's bell and its ticks. If nothing is, write nothing."""
     campaign = statements.locked_campaign(campaign_id)
     if campaign.hour != hour:
         return
@@ -159,7 +166,7 @@ def _append(campaign: Campaign, referee: Referee) -> None:
         for entry, record in referee.written
     ]
     statements.insert(models.Entry, rows)
-    if corrected_at or any(isinstance(each, SeatAdded) for each in events):
+    if corrected_at or any(isinstance(each, SeatAdded | SeatRemoved) for each in events):
         credentials.lay(campaign, state.seats.values())
     statements.update(
         campaign,
@@ -168,6 +175,7 @@ def _append(campaign: Campaign, referee: Referee) -> None:
         hour=state.game.hour,
         recorded_at=state.recorded_at,
         next_bell_at=state.clock.next_bell_at,
+        next_duty_at=duties.next_due(state),
         ended=state.ended,
         corrected_at=corrected_at or campaign.corrected_at,
     )

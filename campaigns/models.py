@@ -25,6 +25,7 @@ class Campaign(models.Model):
     hour = models.IntegerField(default=0)
     recorded_at = models.DateTimeField()
     next_bell_at = models.DateTimeField(null=True, db_index=True)
+    next_duty_at = models.DateTimeField(null=True, db_index=True)  # Of a courier or the schedule.
     ended = models.BooleanField(default=False)
     corrected_at = models.BigIntegerField(default=0)  # The last entry that changed the past.
 

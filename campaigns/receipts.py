@@ -3,17 +3,20 @@
 from datetime import datetime
 from typing import Literal
 
+from django.db.models import Q
 from pydantic import Field, JsonValue, SerializeAsAny
 from pydantic_core import from_json
 
 from campaigns import models
+from rules.engine.campaign import DeskAction
 from rules.engine.log.chain import Checkpoint
+from rules.engine.log.codec import codec_for
 from rules.engine.log.records import ShownEvent
 from rules.engine.play.objections import for_people
 from rules.engine.play.views import eyes_of
 from rules.malformed import Fault, Malformed
 from rules.names import Names
-from rules.refusals import ErrorCode
+from rules.refusals import ErrorCode, Refused
 from rules.seats import Role
 from rules.values import Frozen
 
@@ -35,14 +38,14 @@ class Receipt(Frozen):
     )
 
 
-class IdReused(Exception):
+class IdReused(Refused):
     """The action's ID already belongs to another seat or another body."""
 
     def __init__(self) -> None:
-        super().__init__("id: it was already used for a different action.")
+        super().__init__("id_reused", None, "id: it was already used for a different action.")
 
 
-def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | IdReused) -> Receipt:
+def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | Refused) -> Receipt:
     """For an action of a batch that never reached the rules. It is not stored."""
     given = sent.get("id") if isinstance(sent, dict) else None
     return Receipt(
@@ -50,7 +53,7 @@ def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | I
         status="refused",
         events=[],
         checkpoint=campaign.checkpoint(campaign.seq, campaign.hash),
-        code="id_reused" if isinstance(error, IdReused) else "malformed",
+        code=error.code if isinstance(error, Refused) else "malformed",
         detail=str(error),
         faults=[] if isinstance(error, IdReused) else for_people(error, Names({})),
     )
@@ -72,6 +75,12 @@ def refusals(seat: models.Seat, after: int, limit: int) -> list[Refusal]:
     rows = campaign.receipts.filter(accepted=False).select_related("seat").order_by("id")
     if not eyes.neutral_umpire:
         rows = rows.filter(seat__side=eyes.side) if eyes.role is Role.UMPIRE else rows.filter(seat=seat)
+        # What a seat meant to say at the desk is its own, even to its side's umpire.
+        at_desk = (
+            tag for tag, kind in codec_for(campaign.ruleset).actions.items() if issubclass(kind, DeskAction)
+        )
+        said = Q(*(Q(request__contains=f'"type": "{tag}"') for tag in at_desk), _connector=Q.OR)
+        rows = rows.filter(Q(seat=seat) | ~said)
     # Numbered within what this seat sees, so that a gap never shows that the enemy was refused.
     return [
         Refusal(

@@ -1,6 +1,6 @@
 """The event list of a seat: paged, filtered, and as known then or as corrected."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated
 
 from django.db.models import Q
@@ -10,12 +10,13 @@ from pydantic_core import to_json
 from campaigns import entries
 from campaigns.corrections import Corrections
 from campaigns.models import Seat
-from rules.engine.corrections.replacements import HistoryCorrected, Overlay
+from rules.engine.campaign import CampaignEvent
+from rules.engine.corrections.replacements import HistoryCorrected, Overlay, Patch
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, Shown, ShownEvent, is_about
 from rules.engine.play.views import eyes_of, view_entry
-from rules.seats import EVERYONE
+from rules.seats import EVERYONE, only
 from rules.values import LINE_PATTERN, ActionId, Frozen, Id, RuleId, Tag
 
 
@@ -160,6 +161,23 @@ class AuditTrail(Timeline):
                 )
             elif not _is_padding(event):
                 yield event
+
+
+def standing(seat: Seat, kinds: Collection[type[CampaignEvent]]) -> Iterator[ShownEvent]:
+    """The events of these kinds that the seat can read, as rulings have left them. Newest first."""
+    campaign, eyes = seat.campaign, eyes_of(seat.at_table, seat.campaign.ended)
+    overlay, untouched = Corrections(campaign, campaign.seq, campaign.seq).overlay(0, eyes), Patch()
+    likely = Q(type__in=[kind.tag for kind in kinds])
+    if not eyes.neutral_umpire:
+        among = [eyes.alone, *([only(eyes.side)] if eyes.side else [])]
+        likely &= Q(Q(audience=EVERYONE), *(Q(audience__contains=each) for each in among), _connector=Q.OR)
+    hosts = [seq for seq, patch in overlay.items() if any(type(each.data) in kinds for each in patch.after)]
+    for entry in entries.newest_first(campaign, likely | Q(seq__in=hosts)):
+        logged = codec_for(campaign.ruleset).read_event(entry)
+        here = [
+            event for event, _ in overlay.get(entry.seq, untouched).around(entry.seq, entry.audience, logged)
+        ]
+        yield from (each for each in reversed(here) if type(each.data) in kinds and eyes.sees(each.audience))
 
 
 def _is_padding(event: ShownEvent | FaceDown) -> bool:

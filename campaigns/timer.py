@@ -1,4 +1,4 @@
-"""Which bells are due. The deadline lives in the database, so a flushed broker loses nothing."""
+"""Which bells, couriers and sittings are due. That is in the database, so no broker can lose it."""
 
 from uuid import UUID
 
@@ -11,12 +11,13 @@ from rules.engine.desk.clock import SET_BACK
 
 
 def sweep() -> list[tuple[UUID, int]]:
-    """The campaigns whose hour has run out or whose last entry is in the future, each with that hour."""
+    """The campaigns with something due, or whose last entry is in the future, each with its hour."""
     now = timezone.now()
     Sweep.objects.bulk_create(
         [Sweep(pk=1, at=now)], update_conflicts=True, unique_fields=["id"], update_fields=["at"]
     )
     due = Q(next_bell_at__lte=now) | Q(next_bell_at__isnull=False, recorded_at__gt=now + SET_BACK)
+    due |= Q(next_duty_at__lte=now)
     playable = Campaign.objects.filter(ruleset_name__in=registry.installed())
     return list(playable.filter(due).order_by("next_bell_at").values_list("id", "hour"))
 

@@ -17,6 +17,7 @@ from campaigns.receipts import Receipt, Refusal
 from rules.engine.play.submissions import ActionRequest
 from rules.malformed import Malformed, refuse_repeats
 from rules.malformed.repeats import read_json
+from rules.refusals import Refused
 from rules.values import Frozen, Strict
 
 
@@ -52,14 +53,22 @@ class BatchRoute(SeatEndpoint):
         if len(actions) > limits.BATCH_ACTIONS:
             raise ProblemError(413, "too_large", f"A batch takes at most {limits.BATCH_ACTIONS} actions.")
         throttles.SEATS.take(self.seat.pk, len(actions))
-        return answer(f'{{"receipts":[{",".join(log.submit_all(self.seat, actions))}]}}')
+        return answer(f'{{"receipts":[{",".join(log.submit_all(self.seat, actions, self._pace))}]}}')
+
+    def _pace(self, request: ActionRequest) -> None:
+        """A 429 for the whole batch would hold up the game actions in it."""
+        try:
+            throttles.pace(self.seat, request)
+        except ProblemError as error:
+            raise Refused(error.problem.code, None, error.problem.detail) from None
 
 
 class ActionsRoute(SeatEndpoint):
     @documented("send_action", {201: Receipt}, body=ActionRequest, token="seat", problems=(403, 409, 422))
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """Take one action. The same action sent again gets the same status and body."""
-        text = log.submit(self.seat, self.body(ActionRequest))
+        throttles.pace(self.seat, action := self.body(ActionRequest))
+        text = log.submit(self.seat, action)
         receipt = from_json(text)
         if receipt["status"] == "refused":
             raise refusal(receipt["code"], receipt["rule"], receipt["detail"])

@@ -11,6 +11,7 @@ from api.openapi import documented
 from campaigns import docket
 from rules.engine.corrections.preview import Preview
 from rules.engine.corrections.rulings import IssueRuling
+from rules.ruleset import Rule
 from rules.values import Frozen, RuleId
 
 
@@ -29,6 +30,7 @@ class RulingQuery(Query):
 
 class RulingList(Frozen):
     rulings: list[docket.Ruling]
+    house_rules: list[Rule] = Field(description="Those of the event's own that the search finds.")
 
 
 class ProposedRuling(IssueRuling):
@@ -52,7 +54,8 @@ class RulingsRoute(SeatEndpoint):
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The rulings that this seat may see, newest first."""
         query = self.query(RulingQuery)
-        return answer(RulingList(rulings=docket.rulings(self.seat, query.rule, query.q)))
+        sought = self.seat, query.rule, query.q
+        return answer(RulingList(rulings=docket.rulings(*sought), house_rules=docket.house_rules(*sought)))
 
 
 class PreviewRoute(UmpireEndpoint):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from django.db import close_old_connections
 
 from api.streaming import frames
 from api.streaming.frames import Frame, Reading
-from campaigns import announcements
+from campaigns import announcements, presence
 from rules.engine.play.views import eyes_of
 from rules.seats import Seat
 
@@ -40,7 +41,7 @@ class Feed:
     head: int  # The last entry read.
     recent: list[Frame] = field(default_factory=list)
     latest: Reading = field(default_factory=lambda: Reading([], 0, False, {}))
-    listeners: int = 0
+    listeners: Counter[str] = field(default_factory=Counter)  # By seat.
     behind: asyncio.Event = field(default_factory=asyncio.Event)
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
     follower: "asyncio.Task[None] | None" = None
@@ -92,7 +93,7 @@ class Hub:
         except DatabaseError:
             return  # The client resumes from its last event.
         finally:
-            self._leave(wanted.campaign, feed)
+            self._leave(wanted, feed)
 
     def close(self) -> None:
         self.closing = True
@@ -108,16 +109,16 @@ class Hub:
             feed = self._feeds[wanted.campaign] = Feed(wanted.head)
             feed.follower = asyncio.create_task(self._follow(wanted.campaign, feed))
             feed.behind.set()  # The log may have grown since Django looked.
-        feed.listeners += 1
+        feed.listeners[wanted.seat.name] += 1
         self.streams += 1
         return feed
 
-    def _leave(self, campaign: UUID, feed: Feed) -> None:
-        feed.listeners -= 1
+    def _leave(self, wanted: Subscription, feed: Feed) -> None:
+        feed.listeners -= Counter([wanted.seat.name])
         self.streams -= 1
         if not feed.listeners and feed.follower:
             feed.follower.cancel()
-            del self._feeds[campaign]
+            del self._feeds[wanted.campaign]
 
     def _heard(self, loop: asyncio.AbstractEventLoop, campaign: UUID, seq: int) -> None:
         if campaign in self._feeds and not self.closing:
@@ -148,6 +149,10 @@ class Hub:
             try:
                 for campaign, seq in await self._ask(self._live, frames.heads, list(self._feeds)):
                     self._grown(campaign, seq)
+                seats = [
+                    (campaign, seat) for campaign, feed in self._feeds.items() for seat in feed.listeners
+                ]
+                await self._ask(self._backlog, presence.report, seats)
             except Exception as error:
                 _log(error)
 

@@ -51,7 +51,7 @@ def test_each_seat_is_told_what_it_may_do(campaign):
     def allowed(seat):
         return {each["type"]: each["choices"] for each in campaign.state(seat)["allowed_actions"]}
 
-    assert allowed("hall") == {}
+    assert list(allowed("hall")) == ["send_message"]
     assert "start_clock" in allowed("umpire")
     fight(campaign.start())
     assert "start_clock" not in allowed("umpire")

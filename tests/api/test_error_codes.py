@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from api.error_codes import PROBLEM_CODES
+from campaigns.receipts import IdReused
 from rules.engine.campaign import ClockStatus
 from rules.engine.refusal_codes import REFUSAL_CODES
 from rules.registry import installed
@@ -39,4 +40,4 @@ def test_the_engine_declares_its_own_and_the_kits():
 
 def test_the_server_declares_its_own():
     files = (file for package in ("api", "campaigns", "web") for file in (CHECKOUT / package).rglob("*.py"))
-    assert set(PROBLEM_CODES) == raised_in(files) - set(REFUSAL_CODES)
+    assert set(PROBLEM_CODES) == raised_in(files) - set(REFUSAL_CODES) | {IdReused().code}

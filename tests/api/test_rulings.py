@@ -228,7 +228,7 @@ def test_a_ruling_on_a_secret_is_secret_too(campaign):
     action = allocate(campaign.start(), "nato", bodo=1)["id"]
     rule(campaign, amend={action: {"squadrons": {"bodo": 15}}})
     assert campaign.view("nato-staff")["sides"]["nato"]["allocation"]["squadrons"] == {"bodo": 15}
-    assert campaign.read("pact-staff", "rulings") == {"rulings": []}
+    assert campaign.read("pact-staff", "rulings") == {"rulings": [], "house_rules": []}
     assert (
         action in campaign.get("pact-staff", "events").text,
         campaign.state("hall")["last_correction"],

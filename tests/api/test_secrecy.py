@@ -13,7 +13,7 @@ from rules.engine.play.offers import offers
 from rules.registry import installed
 from rules.testing.random_play import random_ruling, vary
 from tests.support import envoys, playing_umpires
-from tests.support.arctic import small_decks
+from tests.support.arctic import NORD, RIFLES, TROMSO, small_decks
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import Campaign
 
@@ -61,7 +61,17 @@ class Twins:
         last = self.first.state(seat)["seq"]
         readings = [
             (route, {})
-            for route in ("state", "events", "events.csv", "export", "refusals", "disputes", "rulings")
+            for route in (
+                "state",
+                "events",
+                "events.csv",
+                "export",
+                "refusals",
+                "disputes",
+                "rulings",
+                "messages",
+                "results",
+            )
         ]
         readings += [
             (route, {"as_of": last - 1, "history": h})
@@ -71,7 +81,7 @@ class Twins:
         readings += [("explain", {"path": key}) for key in self.first.view(seat)]
         for route, query in readings:
             self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
-        for path in ("", "hall", "everything", "audit", "disputes", "status", "report"):
+        for path in ("", "hall", "everything", "audit", "disputes", "status", "report", "messages"):
             self.assert_alike([twin.page(seat, path) for twin in self.pair])
 
     def assert_kept(self, seat, secret, random):
@@ -216,3 +226,48 @@ def test_a_secret_of_some_sides_and_seats_is_hidden_and_so_is_who_they_are(
         twins.assert_alike([twin.page("crown-umpire", "audit?for=lancers") for twin in twins.pair])
         twins.assert_alike([twin.page("crown-umpire", "everything?for=lancers") for twin in twins.pair])
         assert "A pledge of 8" in twins.first.page("umpire", "audit?for=lancers").text
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "own", "others", "outsiders"),
+    [
+        ("arctic-strike", NORD, ("nato-staff", RIFLES), (TROMSO, "nato-umpire", "pact-staff", "hall")),
+        ("north-german-plain", "nato-staff", ("umpires", "umpire"), ("nato-umpire", "pact-staff", "hall")),
+    ],
+)
+def test_the_desks_secrets_are_hidden_from_a_seats_own_side_too(
+    http, wall_clock, ruleset, own, others, outsiders
+):
+    twins, words = Twins(http, ruleset), ("Secret", "Quite another secret")
+
+    def send(seat, action, same=None, **differing):
+        data = ({**(same or {}), **{key: each[n] for key, each in differing.items()}} for n in (0, 1))
+        receipts = [response.json() for response in twins.send(seat, action, *data)]
+        assert [receipt["status"] for receipt in receipts] == ["accepted"] * 2
+        return receipts[0]["id"]
+
+    to = [[name] for name in others]
+    send("umpire", "start_clock")
+    send("umpire", "hide_score", {"hidden": True})
+    send("umpire", "give_briefing", to=(own, others[0]), text=words)
+    send("umpire", "call_for_orders", {"call": "dawn", "title": "Dawn", "from": ["everyone"]})
+    send("umpire", "add_objective", {"id": "bridge"}, name=words, points=(1, 50), holder=("nato", "pact"))
+    award = send("umpire", "award_points", side=("nato", "pact"), points=(1, 20), reason=words)
+    orders = send(own, "submit_orders", {"call": "dawn"}, text=words)
+    send("umpire", "answer_orders", {"call": "dawn", "seat": own}, text=words)
+    send(own, "roll_dice", {"private": True}, roll=("d6", "9d20"), purpose=words)
+    send(own, "roll_dice", {"roll": "2d6"})
+    message = send(own, "send_message", to=to, text=words)
+    send("umpire", "change_settings", {"settings": {"messages_via_umpire": True}})
+    carried = send(own, "send_message", {"to": [others[0]], "after_seconds": 60}, text=words)
+    send("umpire", "route_message", {"message": carried, "after_seconds": 0}, lost=(True, False))
+    twins.send(own, "send_message", *({"to": ["nobody"], "text": word} for word in words))
+    amendments = [{message: {"text": word * 2}, orders: {"text": word * 3}} for word in words]
+    send("umpire", "issue_ruling", reason=words, amend=amendments, void=([award], []))
+    assert twins.pair[0].read(own, "messages") != twins.pair[1].read(own, "messages")
+    for outsider in outsiders:
+        twins.assert_hidden_from(outsider)
+    for path in ("desk", f"messages?for={own}", f"?for={own}"):
+        twins.assert_alike([twin.page("nato-umpire", path) for twin in twins.pair])
+    send("umpire", "end_campaign")
+    assert "SecretSecret" in [each["text"] for each in twins.first.read("hall", "messages")["messages"]]

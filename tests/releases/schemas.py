@@ -1,8 +1,10 @@
 """What one OpenAPI document has removed or narrowed of another. Shapes count, and their names do not."""
 
+from tests.releases.fixtures import lost
+
 LEAST = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 MOST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
-EXACT = ("pattern", "format", "multipleOf", "default")
+EXACT = ("pattern", "format", "multipleOf")
 
 
 class Comparison:
@@ -92,7 +94,8 @@ def _narrowed(was, now):
         if (
             (key in LEAST and value > was.get(key, value - 1))
             or (key in MOST and value < was.get(key, value + 1))
-            or (key in EXACT and value != was.get(key, value if key == "default" else None))
+            or (key in EXACT and value != was.get(key))
+            or (key == "default" and lost(was.get(key, value), value))
             or (key == "enum" and key not in was)
             or (key == "additionalProperties" and value is False and was.get(key) is not False)
             or (key == "patternProperties" and value.keys() != was.get(key, {}).keys())

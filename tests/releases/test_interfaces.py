@@ -26,6 +26,7 @@ def test_the_schema_has_only_grown(release):
         ("Joined properties token type", "integer", "token(string) is gone"),
         ("JoinRequest properties code maxLength", 63, "narrower or other maxLength"),
         ("AddSeat properties role enum", ["umpire", "staff"], "has lost 'spectator'"),
+        ("ArcticStrikeScenario properties settings default entered_dice", "nobody", "other default"),
         ("AddSeat required", ["name", "role", "side"], "side is now required"),
         ("AddSeatRequest allOf 1 properties type const", "new_seat", "(object add_seat) is gone"),
     ],

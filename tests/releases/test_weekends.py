@@ -8,6 +8,7 @@ import pytest
 from tests.releases.fixtures import RELEASES, lost, read_json, read_text
 from tests.releases.weekends import Resumed
 from tests.support import ORGANISER, eventually
+from tests.support.desk import fill_the_desk
 from tests.support.processes import POSTGRES_PROGRAMS, succeeds
 from tests.support.remote import bearer
 
@@ -71,6 +72,14 @@ def assert_a_ruling_reaches_back_and_play_goes_on(campaign, seen):
         assert lost(step["game"], campaign.view()) == []
 
 
+def assert_it_has_the_desk(campaign):
+    staff = next(name for name, seat in campaign.seats.items() if seat["role"] == "staff")
+    fill_the_desk(campaign, staff)
+    assert [each["text"] for each in campaign.read("hall", "messages")["messages"]] == ["Lunch is at one"]
+    assert sum(campaign.read("hall", "results")["points"].values()) == 2
+    assert "Dig in" in campaign.page("umpire", "desk").text
+
+
 def assert_whole(weekend, deployment):
     deployment.spawn(
         "api", ["watchkeeper", "serve", "--no-ticks", "--port", deployment.port]
@@ -82,6 +91,7 @@ def assert_whole(weekend, deployment):
         assert_receipts_are_the_same(campaign, seen)
         assert_cards_work_unless_voided(campaign, seen)
         assert_a_ruling_reaches_back_and_play_goes_on(campaign, seen)
+        assert_it_has_the_desk(campaign)
         campaign.act("umpire", "end_campaign")
         (deployment.folder / "export").write_bytes(campaign.get("umpire", "export").content)
         assert "Sound" in succeeds(deployment.run("watchkeeper", "verify", "export"))
