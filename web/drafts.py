@@ -7,18 +7,11 @@ from typing import Any
 from rules.asks import Ask, Draft
 from rules.ruleset import Action, Pages
 from rules.values import Json
+from web.campaign_asks import OF_EVERY_CAMPAIGN, OF_EVERY_RULESET
 from web.forms import Field, Form
 from web.shapes import shape_of
 
 MOMENT = ("turn", "phase", "hour", "side")
-OF_EVERY_CAMPAIGN = {
-    "side": Ask(among=lambda draft: draft.state["side_names"]),
-    "change_settings.settings": Ask(offered=True),
-    "add_seat.name": Ask(example="Second umpire"),
-    "add_seat.side": Ask(among=lambda draft: draft.state["side_names"], help="Without one, it is neutral."),
-    "reissue_seat.seat": Ask(among=lambda draft: draft.state["seat_names"]),
-    "resume_clock.played_on": Ask("Did play go on?", help="If the clock is held. Yes rings one bell now."),
-}
 
 
 @dataclass
@@ -44,7 +37,7 @@ class ActionDraft:
     def _fitting(self) -> list[Json]:
         """The offers that agree with the player's own choices, taken in the order of the fields."""
         fitting = self.choices
-        for name in self.kind.model_fields:
+        for name in self.kind.sent_fields():
             if name not in self.given:
                 continue
             if agreeing := [each for each in fitting if each.get(name) == self.given[name]]:
@@ -57,7 +50,7 @@ class ActionDraft:
     def _suggested(self) -> Json:
         state = self.state
         now = {**state["game"], "hour": state["clock"]["hour"] or 1}
-        now["side"] = state["seat"]["side"] or now.get("side")
+        now["side"] = None if self.kind.of_campaign else state["seat"]["side"] or now.get("side")
         fields = self.kind.model_fields
         moment = {name: now.get(name) for name in MOMENT if name in fields and fields[name].is_required()}
         first = self._fitting[0] if self._fitting else {}
@@ -74,7 +67,12 @@ class ActionDraft:
 
     @cached_property
     def _asks(self) -> dict[str, Ask]:
-        return OF_EVERY_CAMPAIGN | dict(self.pages.asks)
+        if not self.kind.of_campaign:
+            return OF_EVERY_RULESET | dict(self.pages.asks)
+        offered = {
+            each["seat"]: self.state["seat_names"][each["seat"]] for each in self.choices if "seat" in each
+        }
+        return {"seat": Ask(among=lambda draft: offered)} | OF_EVERY_CAMPAIGN
 
     def _goes_without_saying(self, name: str, data: Json) -> bool:
         """The hour of a fact is shown, since it may be reported late."""

@@ -15,7 +15,7 @@ from typing import Any
 from rules.asks import Ask, Draft, things
 from rules.names import Names
 from rules.prose import capitalised, words
-from rules.values import ID_PATTERN, Json
+from rules.values import ID_PATTERN, PROSE_PATTERN, Json
 from web.shapes import Shape, for_players
 from web.tags import plain
 
@@ -24,7 +24,7 @@ Path = tuple[str, ...]
 
 @dataclass
 class Field:
-    control: str  # hidden, select, stepper, text, group, rows or one_of.
+    control: str  # hidden, select, stepper, text, prose, instant, group, rows or one_of.
     name: str | None = None  # None in a row, which gives it its place.
     label: str = ""
     kind: str = "json"  # How forms.js reads it. For rows: list or mapping.
@@ -117,6 +117,8 @@ class Form:
             return Field("group", members=self._members(shape, dict(value or {}), at))
         if shape["type"] in ("integer", "number"):
             return self._number(shape, value, ask, at[-1])
+        if shape["format"] == "date-time":
+            return Field("instant", kind="instant", value=value or "")
         options = self._options(shape, ask)
         if shape.values or (ask.among and not ask.open):
             if value is not None and value not in options and at[0] not in self.doubtful:
@@ -130,7 +132,8 @@ class Form:
         kind = _kind_of_text(shape["pattern"] or "")
         shown = options.get(value) or (self._names.of(value) if value and kind == "id" else value or "")
         most, listed = shape["maxLength"], list(options.items())
-        return Field("text", kind=kind, value=shown, options=listed, example=ask.example, most=most)
+        control = "prose" if shape["pattern"] == PROSE_PATTERN and not listed else "text"
+        return Field(control, kind=kind, value=shown, options=listed, example=ask.example, most=most)
 
     def _item(self, shape: Shape, value: Any, ask: Ask, at: Path) -> list[Field]:
         one = self._field(shape, value, ask, at)

@@ -72,7 +72,7 @@ def _is_figure(value: Any) -> bool:
 
 
 def _is_engines(key: str, things: Json) -> bool:
-    """The house rules and the combat tables in force. A game's own `tables` are shown."""
+    """The settings and the combat tables in force. A game's own `tables` are shown."""
     return key == "settings" or all(
         isinstance(each, Mapping) and "stand_in" in each for each in things.values()
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -81,6 +81,15 @@ def readers(audience: str, names: Names) -> str:
     """Who is in a secret's audience."""
     keys = (re.split("[:/]", member)[-1] for member in members(audience))
     return prose.listed([*map(names.of, keys), "umpires with no side"])
+
+
+@register.filter
+def addressed(names: str | Sequence[str], known: Names) -> str:
+    """Whom a message or a briefing is for."""
+    own = {"everyone": "everyone", "umpires": "the umpires"}
+    return prose.listed(
+        own.get(name) or known.of(name) for name in ([names] if isinstance(names, str) else names)
+    )
 
 
 @register.filter

@@ -1,11 +1,14 @@
 from django.urls import include, path
 
-from web.pages import audit, dialogs, drafts, entrance, play, report, rulings, setup, tables
+from web.pages import audit, desk, dialogs, drafts, entrance, play, report, rulings, setup, tables
 
 of_a_seat = [
     path("hall", play.hall),
     path("everything", play.everything),
     path("seats", play.seats),
+    path("messages", desk.messages),
+    path("desk", desk.desk),
+    path("roll", desk.roll),
     path("audit", audit.timeline),
     path("events.csv", audit.spreadsheet),
     path("export", audit.export),

@@ -17,6 +17,7 @@ from campaigns import credentials, reading
 from campaigns.drafting import Drafting
 from campaigns.models import Seat
 from campaigns.timeline import Timeline
+from rules.engine.log.codec import codec_for, is_at_desk
 from rules.engine.play.offers import AllowedAction
 from rules.malformed import Malformed
 from rules.names import Names
@@ -24,8 +25,10 @@ from rules.ruleset import Ruleset
 from rules.seats import Role
 from rules.values import Json
 from web.errors import View, page
+from web.post import Post
 
 M = TypeVar("M", bound=BaseModel)
+MOST_HELD = 8
 
 
 @dataclass
@@ -69,12 +72,43 @@ class Visit:
         offers = reading.present_state(self.sender).allowed_actions
         return next((each for each in offers if each.type == "take_back"), None)
 
+    def _also_held(self) -> list[Post]:
+        """The other seats of this campaign that the browser holds, as when one player has two forces."""
+        ours, own = (cookie_name(self.sender.campaign_id, name) for name in ("", self.sender.name))
+        tokens = [
+            token for name, token in self.request.COOKIES.items() if name.startswith(ours) and name != own
+        ]
+        seats = filter(None, map(credentials.by_token, tokens[:MOST_HELD]))
+        playing = (
+            each
+            for each in seats
+            if each.campaign_id == self.sender.campaign_id and each.role != Role.SPECTATOR
+        )
+        return [Post(each, self.state) for each in playing]
+
+    def _own_table(self) -> Json | None:
+        tables = self.state["desk"]["tables"].items()
+        return next(
+            ({"key": key, **table} for key, table in tables if self.seat.name in table["seats"]), None
+        )
+
     def render(self, template: str | list[str], state: Json | None = None, **more: Any) -> HttpResponse:
         state, campaign, acting = state or self.state, self.seat.campaign, self.seat is not self.sender
+        kinds = codec_for(self.ruleset).actions
         context = {
             "state": state,
             "game": state["game"],
             "clock": state["clock"],
+            "at_desk": {
+                each["type"]: each
+                for each in self.state["allowed_actions"]
+                if is_at_desk(kinds[each["type"]])
+            },
+            "desk": self.state["desk"],
+            "post": Post(self.seat, self.state),
+            "also_held": self._also_held,
+            "citable": lambda: [*self.state["desk"]["house_rules"], *self.ruleset.citable],
+            "own_table": self._own_table,
             "allowed": {action["type"]: action for action in state["allowed_actions"]},
             "shown": self.ruleset.pages.present(state),
             "ruleset": self.ruleset,

@@ -1,12 +1,12 @@
 """Each action that a seat can send, from its own form on a phone.
 
-Those of `ELSEWHERE` have buttons and sheets of their own, and tests in the other files.
+Those of `ELSEWHERE` and of the desk have buttons and sheets of their own, and tests in the other files.
 """
 
 import pytest
 from playwright.sync_api import expect
 
-from rules.engine.log.codec import codec_for
+from rules.engine.log.codec import codec_for, is_at_desk
 from rules.registry import installed
 from tests.support.arctic import NORD
 from tests.support.browser import tap
@@ -70,7 +70,7 @@ def test_the_umpire_runs_the_clock_and_the_seats_from_their_forms(browsers, live
     own = {
         kind.tag
         for kind in codec_for(installed()["arctic-strike"]).actions.values()
-        if kind.of_campaign and kind.sendable()
+        if kind.of_campaign and kind.sendable() and not is_at_desk(kind)
     }
     assert own - set(ELSEWHERE) - {"change_settings"} == set(sent)
     tap(page, "All values and actions")

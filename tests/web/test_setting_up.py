@@ -67,7 +67,7 @@ def test_after_back_the_page_says_whose_forces_will_play(page):
 
 @pytest.mark.parametrize("bare", [False, True])
 def test_our_sample_comes_back_and_keeps_the_name_and_house_rules_that_were_set(page, bare):
-    tap(page, "Start from a scenario file", "House rules")
+    tap(page, "Start from a scenario file", "Settings")
     with page.expect_download() as saved:
         tap(page, "Our sample")
     ours = json.loads(saved.value.path().read_text(encoding="utf-8"))

@@ -8,11 +8,12 @@ from playwright.sync_api import expect
 from rules.registry import installed
 from tests.support import ORGANISER, new_campaign
 from tests.support.browser import tap
+from tests.support.desk import fill_the_desk
 from tests.support.forms import settle
 from tests.support.looks import faults_of, ids_in
 from tests.support.tour import Tour
 
-PAGES = ("", "everything", "hall", "audit", "disputes", "status", "report")
+PAGES = ("", "everything", "messages", "hall", "audit", "disputes", "status", "report")
 LONG = " of the Northernmost Panzergrenadierlehrbataillon"
 PRESS = "opener => (opener.querySelector('button') ?? opener).dispatchEvent(new MouseEvent('click'))"
 A_REFUSED_TAP = """import("/static/web/outbox.js").then(
@@ -26,7 +27,7 @@ def long_named(node):
 
 
 def in_mid_play(http, ruleset):
-    """With a ruling made, and a dispute that waits."""
+    """With a ruling made, a dispute that waits, and a full desk."""
     tour = Tour(http, ruleset, 1, **long_named(new_campaign(ruleset)["scenario"]))
     for _ in range(80):
         tour.play_on()
@@ -35,6 +36,7 @@ def in_mid_play(http, ruleset):
     player = next(name for name in tour.seats if campaign.seats[name]["role"] == "staff")
     campaign.act(player, "raise_dispute", action=disputed["action"], complaint="That is not so" + LONG)
     campaign.act("umpire", "issue_ruling", reason="As it was played" + LONG)
+    fill_the_desk(campaign, player, LONG)
     return campaign, {campaign.seats[name]["role"]: name for name in tour.seats}
 
 
@@ -65,7 +67,7 @@ def test_every_page_and_sheet_of_a_game(browsers, live, ruleset):
 
     for role, seat in seats.items():
         ids, seen = ids_in(campaign.state(seat)), set()
-        for path in (*PAGES, *["seats"] * (role == "umpire")):
+        for path in (*PAGES, *["seats", "desk"] * (role == "umpire")):
             browsers.sit(page, campaign, seat, path)
             if role != "spectator" and path != "hall":  # So that the tray is there, to cover what it can.
                 page.evaluate(A_REFUSED_TAP)

@@ -71,6 +71,7 @@ def disputes(visit: Visit) -> HttpResponse:
         "web/disputes.html",
         query=query,
         waiting=waiting,
+        house_rules=docket.house_rules(visit.seat, query.rule, query.q),
         rulings=docket.rulings(visit.seat, query.rule, query.q),
     )
 

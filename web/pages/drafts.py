@@ -32,7 +32,7 @@ class Place(Query):
 def form(visit: Visit, action: str) -> HttpResponse:
     """The query fills in the fields that it names. So does a POST, which brings back a refused tap."""
     kind = kind_of(visit, action)
-    given = {name: text for name, text in visit.request.GET.items() if name in kind.model_fields}
+    given = {name: text for name, text in visit.request.GET.items() if name in kind.sent_fields()}
     return visit.render(
         "web/sheets/form.html",
         action=action,

@@ -12,7 +12,7 @@ from campaigns import credentials, docket, entries
 from campaigns.models import Seat
 from rules.decisions import may_send
 from rules.engine.desk.clock import BellRang
-from rules.engine.log.codec import codec_for
+from rules.engine.log.codec import codec_for, is_at_desk
 from rules.seats import Role
 from web.scoreboard import scoreboard_of
 from web.visit import Visit, seat_page
@@ -56,8 +56,11 @@ def seats(visit: Visit) -> HttpResponse:
 def _hall(visit: Visit) -> HttpResponse:
     """Whoever opens it, it is drawn from what a passer-by may see."""
     visit.seat = Seat(campaign=visit.seat.campaign, name="(hall)", role=Role.SPECTATOR)
+    results = visit.state["desk"]["results"]
     return visit.render(
         visit.own_template("hall", "hall"),
+        concluded=visit.seat.campaign.ended
+        and any(results[part] for part in ("winner", "reason", "objectives", "awards")),
         acting="",
         scoreboard=lambda: scoreboard_of(visit.state["game"], visit.state["side_names"]),
         rulings=docket.rulings(visit.seat)[:2],
@@ -71,12 +74,14 @@ def _at_hand(visit: Visit) -> dict[str, Any]:
     mine = [
         summary_of(kind)
         for kind in kinds
-        if kind.sendable() and may_send(seat, kind) and kind.tag not in ELSEWHERE
+        if kind.sendable() and may_send(seat, kind) and kind.tag not in ELSEWHERE and not is_at_desk(kind)
     ]
     rang_at = entries.last_time_of(visit.seat.campaign, BellRang.tag)
     next_bell = visit.seat.campaign.next_bell_at
     others = visit.seat.campaign.seats.exclude(role__in=(Role.UMPIRE, Role.SPECTATOR)).order_by("id")
     return {
+        "at_play": True,
+        "held_messages": sum(each["held"] for each in visit.state["desk"]["on_their_way"].values()),
         "actions_now": [action for action in mine if action.type in now],
         "actions_later": [action for action in mine if action.type not in now],
         "just_rang_until": min(rang_at + JUST_RANG, next_bell or rang_at + JUST_RANG).isoformat()

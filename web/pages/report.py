@@ -1,13 +1,21 @@
 """The pages for paper."""
 
+from itertools import islice
+
 from django.http import HttpResponse
 
 from campaigns import docket, entries
+from campaigns.timeline import standing
+from rules.engine.desk.free_rolls import DiceRolled
+from rules.engine.desk.messages import MessageDelivered, MessageSent
+from rules.engine.desk.sealed_orders import OrdersAnswered, OrdersSealed
+from rules.engine.desk.table_umpires import NoteMade
 from rules.ruleset import Measures
 from web.charts import charts
 from web.visit import Visit, seat_page
 
-MOST_PERIODS = 100
+MOST_PERIODS, MOST_TOLD = 100, 500
+TOLD = (MessageSent, MessageDelivered, OrdersSealed, OrdersAnswered, DiceRolled, NoteMade)
 
 
 @seat_page
@@ -28,4 +36,5 @@ def after_action(visit: Visit) -> HttpResponse:
         visit.own_template("report", "report"),
         charts=list(charts([*measured.values()])) if measured else [],
         rulings=docket.rulings(seat),
+        from_the_desk=[*islice(standing(seat, TOLD), MOST_TOLD)][::-1],
     )

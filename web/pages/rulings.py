@@ -9,6 +9,7 @@ from api.routes.rulings import ProposedRuling
 from campaigns import docket
 from campaigns.drafting import Drafting
 from campaigns.states import StoredLog
+from rules.engine.campaign import is_correctable
 from rules.engine.corrections.history import as_public, behind, find
 from rules.engine.corrections.overturning import RULING, TAKE_BACK
 from rules.engine.log.codec import codec_for
@@ -41,7 +42,7 @@ def ruling(visit: Visit) -> HttpResponse:
         "waiting": waiting,
         "dispute": next(
             (each for each in waiting if each.id == query.dispute),
-            next((each for each in waiting if each.action == query.action), None),
+            next((each for each in waiting if query.action and each.action == query.action), None),
         ),
         "insertable": [
             tag
@@ -54,7 +55,8 @@ def ruling(visit: Visit) -> HttpResponse:
     if played and played.head.input and visit.seat.at_table.sees(played.head.audience):
         asked = codec.read_input(played.head.input)
         kind, data = type(asked), asked.model_dump(mode="json")
-        correctable = bool(played.now.events) and not (kind.of_campaign or kind.final)
+        own = visit.seat.at_table.neutral_umpire or not kind.of_campaign
+        correctable = bool(played.now.events) and is_correctable(kind) and own
         context |= {
             "target": played.head,
             "ruled": played.now.how if played.now.basis else None,

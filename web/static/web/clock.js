@@ -19,7 +19,10 @@ export function setBy(serverTime, asked, answered) {
 /** @param {number} seconds */
 export function spelt(seconds) {
   const whole = Math.max(0, Math.ceil(seconds));
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  const minutes = Math.floor(whole / 60);
+  const [first, ...rest] =
+    minutes < 100 ? [minutes, whole % 60] : [Math.floor(minutes / 60), minutes % 60, whole % 60];
+  return [first, ...rest.map((part) => String(part).padStart(2, "0"))].join(":");
 }
 
 export function tick() {
@@ -32,6 +35,12 @@ export function tick() {
   for (const element of all("[data-from], [data-until]")) {
     const { from, until } = element.dataset;
     element.hidden = now() < Date.parse(from ?? "") || now() >= Date.parse(until ?? "");
+  }
+  for (const input of all("[data-instant]")) {
+    const time = new Date(input.dataset.instant ?? "");
+    const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+    input.setAttribute("value", local.toISOString().slice(0, 16));
+    input.removeAttribute("data-instant");
   }
   for (const element of all("time:empty")) {
     const weekday = "day" in element.dataset ? "long" : undefined;

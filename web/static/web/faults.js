@@ -47,7 +47,8 @@ export function showFaults(form, faults) {
 }
 
 /** @param {HTMLInputElement} input */
-function complaint({ validity, min, max, tagName, placeholder, validationMessage }) {
+function complaint({ validity, type, min, max, tagName, placeholder, validationMessage }) {
+  if (type === "datetime-local") return "Give a day and a time.";
   if (validity.badInput || validity.stepMismatch) return "This should be a whole number.";
   if (validity.valueMissing) return tagName === "SELECT" ? "Choose one." : "Fill this in.";
   if (validity.rangeOverflow) return `This should be at most ${max}.`;

@@ -24,14 +24,21 @@ const items = (text) =>
     .map((item) => item.trim())
     .filter(Boolean);
 
+/** `+01:00`, for this device's time zone on that day. @param {Date} time */
+function offsetAt(time) {
+  const minutes = -time.getTimezoneOffset();
+  return (minutes < 0 ? "-" : "+") + new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+}
+
 /** @type {Record<string, (text: string) => unknown>} */
-const READERS = {
+export const READERS = {
   text: (text) => text,
   id: slug,
   capitals: (text) => text.replace(/\s/g, "").toUpperCase(),
   number: Number,
   minutes: (text) => Math.round(60 * Number(text)),
   json: JSON.parse,
+  instant: (text) => text + offsetAt(new Date(text)),
   texts: items,
   numbers: (text) => items(text.replace(/\s+/g, ",")).map(Number),
 };

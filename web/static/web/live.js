@@ -154,7 +154,7 @@ export function showAge() {
   banner.hidden = connected;
   document.body.classList.toggle("offline", !connected);
   banner.textContent = reissued
-    ? "This seat has been reissued. Ask the umpire for its new code; your waiting taps are kept."
+    ? "This seat has been reissued or removed. Ask the umpire for its new code; your waiting taps are kept."
     : `No connection. This page is ${spelt((now() - heardAt) / 1000)} old, and your taps will wait.`;
 }
 

@@ -109,10 +109,11 @@ function settle(tap, answer) {
   keep(answer.checkpoint);
   for (const earlier of taps("accepted"))
     store({ ...earlier, until: Math.min(earlier.until ?? 0, now() + GLANCE_MILLISECONDS) });
-  /** @type {{audience: string, text: string, dice?: unknown[]}[]} */
+  /** @type {{type: string, audience: string, text: string, dice?: unknown[]}[]} */
   const events = answer.events;
   const telling = events.find((event) => event.dice?.length && event.audience === "everyone") ?? events[0];
-  const detail = telling?.audience === "everyone" ? telling.text : undefined;
+  const detail =
+    telling?.audience === "everyone" || telling?.type === "dice_rolled" ? telling.text : undefined;
   const until = now() + TAKE_BACK_MILLISECONDS;
   store({ ...tap, status: "accepted", detail, seq: answer.checkpoint.seq, until });
   document.dispatchEvent(new CustomEvent("accepted", { detail: answer }));

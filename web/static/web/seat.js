@@ -2,6 +2,7 @@
 import { request } from "./api.js";
 import { ring } from "./bell.js";
 import { tick } from "./clock.js";
+import { showUnread } from "./desk.js";
 import { all, on, one } from "./dom.js";
 import { follow, showAge } from "./live.js";
 import { flush } from "./outbox.js";
@@ -28,7 +29,8 @@ function keepTime() {
 }
 
 function takeUpPage() {
-  takeUpTrials(); // First, since it moves the buttons.
+  takeUpTrials(); // These first, since they move the buttons.
+  showUnread();
   pageShows(JSON.parse(one("#moment")?.dataset.checkpoint ?? "").seq);
   keepTime();
 }

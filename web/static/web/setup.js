@@ -25,7 +25,7 @@ function tell(input, lines) {
   one("#forces")?.replaceChildren(chosen.name ? `the forces of ${chosen.name}` : "our sample's forces");
 }
 
-/** The name and house rules that have been set by hand stay. @param {HTMLElement} next */
+/** The name and settings that have been set by hand stay. @param {HTMLElement} next */
 function switchTo(next) {
   if (next === form()) return;
   for (const field of all(".field[data-touched]:not(.field *)", form())) {

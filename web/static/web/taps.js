@@ -135,3 +135,4 @@ export function pageShows(seq) {
 
 document.addEventListener("accepted", refresh);
 document.addEventListener("taps", markRepeats);
+document.addEventListener("htmx:afterSwap", markRepeats);

@@ -1,6 +1,6 @@
 // A form's real dice and its costs. The server says which dice the rule rolls, and nothing is ever guessed.
 import { all, make, on, one } from "./dom.js";
-import { changed, read } from "./forms.js";
+import { changed, READERS, read } from "./forms.js";
 import { fetchPart } from "./parts.js";
 
 /** @typedef {{dice: number, purpose: string, read: "faces" | "total" | "digits"}} Throw */
@@ -21,7 +21,8 @@ const trialIn = (within) => all(".trial", within).find((trial) => !trial.closest
 /** What goes into the request beside `data`. @param {HTMLElement} within */
 export function entered(within) {
   const trial = trialIn(within);
-  if (!trial) return { dice: [], accepts: [] };
+  const typed = /** @type {HTMLInputElement | undefined} */ (one("[data-dice]", within))?.value ?? "";
+  if (!trial) return { dice: /** @type {number[]} */ (READERS.numbers(typed)), accepts: [] };
   const total = Number(totalBox(trial)?.value) || undefined;
   return { dice: faces(trial), total, accepts: found(trial).costs ?? [] };
 }
