@@ -20,7 +20,6 @@ from rules import registry
 from rules.engine.campaign import CampaignState
 from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.desk import duties
-from rules.engine.desk.clock import was_set_back
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.founding import NewCampaign, first_event
 from rules.engine.desk.seat_changes import SeatReissued
@@ -138,8 +137,8 @@ def ring(campaign_id: UUID, hour: int) -> None:
 
 def _at_present(campaign: Campaign) -> Referee:
     referee = _referee(campaign, state_at(campaign, campaign.seq))
-    if was_set_back(referee.state, referee.now):
-        referee.follow_time()
+    referee.catch_up()
+    if referee.written:
         _append(campaign, referee)
         return _referee(campaign, referee.state)
     return referee

@@ -75,6 +75,7 @@ class Game:
         **fields: Any,
     ) -> list[Record]:
         """Gives its events, each with `type`, `data` and `text`. Its ID is left in `last_action`."""
+        self._referee(Referee.catch_up)
         self.last_action = str(UUID(int=2**64 + len(self.log)))
         request = {"id": self.last_action, "type": action, "data": {**(data or {}), **fields}}
         sent = json.dumps({**request, "dice": list(dice), "on_behalf_of": on_behalf_of})
@@ -83,6 +84,7 @@ class Game:
 
     def refusal(self, seat: str, action: str, /, *more: Any, **fields: Any) -> Refused:
         """As `act`, for an action that must be refused and change nothing."""
+        self._referee(Referee.catch_up)
         before = self.snapshot()
         try:
             self.act(seat, action, *more, **fields)

@@ -1,8 +1,12 @@
 """The kit's game in memory, with what only the engine's own tests need."""
 
+from contextlib import suppress
+
 from rules import testing
 from rules.engine.log.replay import replay
 from rules.engine.play.offers import trial_moment
+from rules.engine.play.referee import Referee
+from rules.refusals import Refused
 from rules.testing.game import Time
 from rules.testing.listed_log import ListedLog
 
@@ -20,7 +24,11 @@ class Game(testing.Game):
         return game
 
     def timer(self, hour=None):
-        return self._referee(lambda referee: referee.ring(hour or self.hour))
+        """As the sweep's task. It is refused if nothing at all is due."""
+        hour, done = hour or self.hour, self._referee(Referee.catch_up)
+        with suppress(*[Refused] * bool(done)):
+            done += self._referee(lambda referee: referee.ring(hour))
+        return done
 
     def moment(self):
         return trial_moment(self.listed, self.campaign)

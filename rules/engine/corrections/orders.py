@@ -100,10 +100,22 @@ def _require_correctable(log: Log, played: Played, orders: Orders, seat: Seat) -
             else "it stays as it is"
         )
         raise Refused("not_correctable", None, f"{which} belongs to the clock or the record: {how}.")
-    if issubclass(kind, DeskAction) and not seat.neutral_umpire:  # What came of it may be a secret.
-        raise Refused("not_correctable", None, f"{which} is for an umpire with no side to put right.")
+    require_neutral_for_desk(log, played, seat)
     if played.id in orders.reroll and not any(event.dice or event.draws for event in played.now.events):
         raise Refused("nothing_rolled", None, f"reroll: {which} rolled nothing.")
+
+
+def require_neutral_for_desk(log: Log, played: Played, seat: Seat) -> None:
+    """What came of an action of the desk, or what undoing it would show, may be a secret."""
+    asked = played.head.input
+    if (
+        asked
+        and issubclass(codec_for(log.ruleset).actions[asked.type], DeskAction)
+        and not seat.neutral_umpire
+    ):
+        raise Refused(
+            "not_correctable", None, "What was done at the desk is for an umpire with no side to put right."
+        )
 
 
 def read_requests(log: Log, orders: Orders, named: Mapping[str, Played]) -> dict[str, Action[Any]]:

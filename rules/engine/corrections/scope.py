@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.engine.corrections import overturning
 from rules.engine.corrections.history import History, Played, Version, played_between
-from rules.engine.corrections.orders import Orders, named_actions, read_requests
+from rules.engine.corrections.orders import Orders, named_actions, read_requests, require_neutral_for_desk
 from rules.ruleset import Action
 
 
@@ -45,6 +45,9 @@ def scope_of(history: History, orders: Orders) -> Scope:
         places += overturning.places_changed(log, named[orders.overturn])
     first = min((place.first for place in places), default=head + 1)
     later = played_between(log, first, head) if places else []
+    restored = overturning.restorations(later, orders.overturn)
+    for played in (each for each in later if each.id in restored):
+        require_neutral_for_desk(log, played, history.seat)
     return Scope(
         history=history,
         orders=orders,
@@ -52,6 +55,6 @@ def scope_of(history: History, orders: Orders) -> Scope:
         asked=asked,
         first=first,
         later=later,
-        restored=overturning.restorations(later, orders.overturn),
+        restored=restored,
         exact_before=overturning.exact_before(later, orders.overturn),
     )

@@ -8,7 +8,14 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from rules.dice import Dice
-from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, ClockStatus, Moment
+from rules.engine.campaign import (
+    CampaignAction,
+    CampaignEvent,
+    CampaignState,
+    ClockStatus,
+    DeskAction,
+    Moment,
+)
 from rules.engine.desk.clock import BellRang, ClockPaused, ClockResumed, ClockStarted, outage
 from rules.engine.desk.papers import Span
 from rules.prose import counted
@@ -39,10 +46,10 @@ class ScheduleSet(CampaignEvent):
     )
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        begun = any(each.begun for each in state.desk.sittings)
-        state.desk.sittings = [Span(each.start, each.until) for each in self.sittings]
-        if self.goes_on and begun:
-            state.desk.sittings[0].begun = True
+        begun = self.goes_on and any(each.begun for each in state.desk.sittings)
+        state.desk.sittings = [
+            Span(each.start, each.until, begun and not n) for n, each in enumerate(self.sittings)
+        ]
 
     def describe(self, state: CampaignState[Any]) -> str:
         if not self.sittings:
@@ -54,9 +61,11 @@ class ScheduleSet(CampaignEvent):
 
 class SittingBegan(CampaignEvent):
     tag = "sitting_began"
+    sitting: Sitting
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        state.desk.sittings[0].begun = True
+        for each in state.desk.sittings:  # A ruling may have left others than there were.
+            each.begun |= each.start <= self.sitting.start
 
     def describe(self, state: CampaignState[Any]) -> str:
         return "A sitting begins."
@@ -64,10 +73,11 @@ class SittingBegan(CampaignEvent):
 
 class SittingEnded(CampaignEvent):
     tag = "sitting_ended"
+    sitting: Sitting
     missed: bool = Field(description="It passed while the server was down or asleep.")
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        del state.desk.sittings[0]
+        state.desk.sittings = [each for each in state.desk.sittings if each.end > self.sitting.until]
 
     def describe(self, state: CampaignState[Any]) -> str:
         return (
@@ -77,11 +87,10 @@ class SittingEnded(CampaignEvent):
         )
 
 
-class SetSchedule(CampaignAction):
+class SetSchedule(DeskAction):
     """The clock starts as each sitting begins, and pauses as it ends. You can still run it by hand."""
 
     tag = "set_schedule"
-    fact = True
     editable = ("sittings",)
     sittings: Annotated[tuple[Sitting, ...], Field(max_length=200)]
 
@@ -109,11 +118,11 @@ class FollowSchedule(CampaignAction):
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         sitting = state.campaign.desk.sittings[0]
         if state.now < sitting.end:
-            yield SittingBegan()
+            yield SittingBegan(sitting=Sitting.of(sitting))
             yield from _start(state, sitting.start if state.now - sitting.start <= ON_TIME else state.now)
         else:
-            yield SittingEnded(missed=not sitting.begun)
-            yield from _pause(state, sitting.end)
+            yield SittingEnded(sitting=Sitting.of(sitting), missed=not sitting.begun)
+            yield from _pause(state, max(sitting.end, state.campaign.recorded_at))
 
 
 def due(campaign: CampaignState[Any], now: datetime) -> Iterator[FollowSchedule]:

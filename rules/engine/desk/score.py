@@ -158,11 +158,10 @@ class AwardPoints(DeskAction):
         return (cls(side=side, points=1, reason="Why") for side in state.campaign.sides[:1])
 
 
-class HideScore(CampaignAction):
+class HideScore(DeskAction):
     """Keep the points and objectives from the players until the end, or show them again."""
 
     tag = "hide_score"
-    fact = True
     hidden: bool
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:

@@ -24,7 +24,7 @@ from rules.engine.play.decisions import (
     require_costs_accepted,
 )
 from rules.engine.play.submissions import Submission
-from rules.refusals import Forbidden, Refused
+from rules.refusals import Forbidden
 from rules.ruleset import LONGEST_CASCADE, Action
 from rules.seats import EVERYONE, SYSTEM, Seat
 
@@ -52,16 +52,14 @@ class Referee:
         self._run_due()
 
     def ring(self, hour: int) -> None:
-        """Do whatever time has made due. It is refused if there is nothing, not even this hour's bell."""
-        self._run_due()
-        try:
-            self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=max(1, hour))))
-        except Refused as refused:
-            if refused.code != "not_due" or not self.written:
-                raise
+        self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=max(1, hour))))
 
-    def follow_time(self) -> None:
-        self.submit(SYSTEM, self._by_system(clock.FollowTime()))
+    def catch_up(self) -> None:
+        """Do what time has made due, so that no action comes between a sitting's end and its pause."""
+        if clock.was_set_back(self.state, self.now):
+            self.submit(SYSTEM, self._by_system(clock.FollowTime()))
+        if next(duties.due(self.state, self.now), None):
+            self._run_due()
 
     def _run(self, submission: Submission, sender: Seat) -> None:
         seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)

@@ -118,5 +118,5 @@ def test_the_end_stops_the_clock_and_all_play(game):
 
 def test_a_time_that_is_set_back_keeps_what_was_left_of_the_hour(game):
     game.time.wait(-7200)
-    game._referee(lambda referee: referee.follow_time())
+    game._referee(lambda referee: referee.catch_up())
     assert clock(game) == ("running", 1, game.time.after(-3600))

@@ -62,6 +62,7 @@ def test_random_work_and_rulings_keep_the_record_sound(ruleset, seed):
     ruled = 0
     for _ in range(120):
         game.time.wait(20)
+        attempt(game.timer)
         seats = busy_seats(seats_of(game))
         seat, action, data = random_move(game, random, ["umpire", random.choice(seats)], at_desk=True)
         if action == "send_message":

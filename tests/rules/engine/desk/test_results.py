@@ -41,6 +41,10 @@ def test_a_hidden_score_is_kept_from_all_who_play_until_the_end():
     assert (readers(game, "ferry"), results(game, "nato-umpire")[0]) == ({"umpire"}, {})
     assert game.refusal("nato-umpire", "hide_score", hidden=False).code == "forbidden"
     assert game.refusal("nato-umpire", "issue_ruling", reason="Peek", void=[hiding]).code == "not_correctable"
+    game.act("umpire", "hide_score", hidden=False)
+    rule(game, void=[game.last_action])
+    undone = game.refusal("nato-umpire", "issue_ruling", reason="Peek", overturn=game.last_action)
+    assert (undone.code, results(game)[0]) == ("not_correctable", {})
     game.act("umpire", "end_campaign", winner="nato", reason="On points")
     assert results(game) == ({"nato": 4, "pact": 0}, "nato", "On points")
 

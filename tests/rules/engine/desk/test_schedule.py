@@ -4,7 +4,7 @@ import pytest
 
 from rules.engine.desk import duties
 from rules.malformed import Malformed
-from tests.support.desk import desk
+from tests.support.desk import desk, rule
 from tests.support.memory import Game
 
 
@@ -75,6 +75,22 @@ def test_sleep_over_a_sittings_end_pauses_as_of_that_end(game):
 def test_sleep_over_a_bell_and_the_end_holds_the_clock_for_the_umpire(game):
     until(game, "13:30")
     assert (until(game, "16:30", asleep=True)[:2], game.events("bell_rang")) == (("held", 1), [])
+
+
+def test_an_action_that_beats_the_sweep_comes_after_what_was_due(game):
+    until(game, "14:20")
+    game.time.wait(3600)
+    game.act("umpire", "resume_clock")
+    assert until(game, "15:21") == ("running", 2, None)
+    assert game.state()["clock"]["next_bell_at"] == "2026-05-09T13:50:00Z"
+
+
+def test_voiding_a_schedule_brings_back_the_one_before_and_leaves_the_clock_as_it_ran(game):
+    game.act("umpire", "set_schedule", sittings=sittings(("13:00", "15:30")))
+    longer = game.last_action
+    until(game, "15:10")
+    rule(game, void=[longer])
+    assert (until(game, "15:59"), until(game, "16:00")[0]) == (("paused", 3, 3000), "running")
 
 
 def test_a_sitting_does_not_end_the_night(game):
