@@ -14,7 +14,7 @@ from campaigns import broker, entries
 from campaigns.models import Seat
 from rules.engine.desk.clock import ClockStarted
 from rules.engine.desk.messages import MessageSent
-from rules.seats import Role
+from rules.seats import PLAYERS
 from rules.values import Frozen
 
 FRESH_SECONDS = 6  # Each process reports its streams more often than this.
@@ -54,7 +54,7 @@ def of_seats(umpire: Seat) -> list[Presence]:
         Presence(
             seat=each.name,
             connected=_key(campaign.id, each.name) in connected,
-            acted=each.name in acted if each.role in (Role.STAFF, Role.COMMANDER) else None,
+            acted=each.name in acted if each.role in PLAYERS else None,
         )
         for each in seats
     ]

@@ -59,6 +59,9 @@ class Role(StrEnum):
     SPECTATOR = "spectator"
 
 
+PLAYERS = (Role.STAFF, Role.COMMANDER)
+
+
 class Seat(Frozen):
     name: str
     role: Role

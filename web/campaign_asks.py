@@ -1,7 +1,7 @@
 """How the forms of the actions that every campaign has ask for their fields."""
 
 from rules.asks import Ask, Draft
-from rules.seats import EVERYONE, UMPIRES, Role
+from rules.seats import EVERYONE, PLAYERS, UMPIRES, Role
 from rules.values import Json
 
 
@@ -21,7 +21,12 @@ def _whole_sides(draft: Draft) -> Json:
 
 
 def _addressees(draft: Draft) -> Json:
-    return {UMPIRES: "The umpires", EVERYONE: "Everyone", **_whole_sides(draft), **_seats(draft, *Role)}
+    groups = {UMPIRES: "The umpires", EVERYONE: "Everyone", **_whole_sides(draft)}
+    return {
+        **groups,
+        **_seats(draft, *Role),
+        **groups,
+    }  # They come first, and keep a name that a seat has too.
 
 
 def _recipients(draft: Draft) -> Json:
@@ -35,7 +40,7 @@ def _recipients(draft: Draft) -> Json:
 
 
 def _players(draft: Draft) -> Json:
-    return {EVERYONE: "All players", **_whole_sides(draft), **_seats(draft, Role.STAFF, Role.COMMANDER)}
+    return {EVERYONE: "All players", **_whole_sides(draft), **_seats(draft, *PLAYERS)}
 
 
 def _desk(draft: Draft, *path: str | None) -> Json:
@@ -91,13 +96,22 @@ OF_EVERY_CAMPAIGN = {
     "post_umpire.table": Ask(
         among=_tables, open=True, help="Pick one, or name a new one. Empty is the whole hall."
     ),
-    "post_umpire.seats": Ask(
-        "Players", lambda draft: _seats(draft, Role.STAFF, Role.COMMANDER), each="Player"
-    ),
+    "post_umpire.seats": Ask("Players", lambda draft: _seats(draft, *PLAYERS), each="Player"),
     "make_note.text": Ask("What happened"),
     "add_objective.name": Ask(example="The bridge"),
     "hold_objective.objective": Ask(among=lambda draft: _desk(draft, "results", "objectives")),
     "set_schedule.sittings": Ask(
         offered=True, help="By this device's clock, so set it to the hall's time zone."
     ),
+}
+# Those of their buttons, where a tag does not say it well.
+TITLES = {
+    "send_message": "New message",
+    "route_message": "Delay or garble",
+    "submit_orders": "Your orders",
+    "answer_orders": "Answer in private",
+    "hold_objective": "Change hands",
+    "correct_result": "Put the result right",
+    "post_umpire": "Give an umpire a table",
+    "set_schedule": "Set the sittings",
 }

@@ -44,12 +44,14 @@ class Post:
 
     @cached_property
     def papers(self) -> dict[str, str]:
-        """Word of each briefing and answer, by a key that changes when its text does."""
+        """Word of each briefing, call and answer, by a key that changes when its text does."""
         desk, me = self.state["desk"], self.seat.at_table
         if self.state["seat"]["name"] != me.name or me.neutral_umpire or self.seat.campaign.ended:
             return {}
         found = [(each, "There is a new briefing for you.") for each in desk["briefings"].items()]
         for key, call in desk["calls"].items():
+            if call["status"] == "sealed" and me.name in call["waiting_for"]:
+                found.append((key, ""))  # The page asks for them until they are in.
             found += [
                 ((key, text), f"The umpire has answered “{call['title']}”.")
                 for text in call["answers"].values()
@@ -64,7 +66,7 @@ class Post:
             [each for each in mine if self._is_banner(each) == wanted] for wanted in (True, False)
         )
         return [
-            Notice(each, each in banners, to := self._reply_to([each]), self._names(to))
+            Notice(each, each in banners, to := self._reply_to([each], privately=True), self._names(to))
             for each in (*banners[:1], *others[:OPEN_TO_ANSWER])
         ]
 
@@ -104,14 +106,13 @@ class Post:
         mine = {EVERYONE, me.name, UMPIRES if me.neutral_umpire else me.side}
         return message.status == "delivered" and message.sender != me.name and bool(mine & {*message.to})
 
-    def _reply_to(self, messages: list[Message]) -> list[str]:
-        """All the others in it. But an answer to something said to everyone goes to whoever said it."""
+    def _reply_to(self, messages: list[Message], *, privately: bool = False) -> list[str]:
+        """All the others in it. `privately`, what was said to everyone is answered to whoever said it."""
         me = self.seat.at_table
         others = [each.sender for each in messages if each.sender != me.name]
+        names = [*others, *(name for each in messages for name in each.to)]
         if messages[-1].thread == EVERYONE:
-            names = others[-1:] if others and not me.neutral_umpire else [EVERYONE]
-        else:
-            names = [*others, *(name for each in messages for name in each.to)]
+            names = others if privately else [EVERYONE]
         sides = {each["name"]: each["side"] for each in self.state["seats"]}
         names = [UMPIRES if self._umpires.get(name, "") is None else name for name in names]
         here = {EVERYONE, UMPIRES, *sides, *self.state["side_names"]} - {
@@ -125,7 +126,7 @@ class Post:
         known = {
             EVERYONE: "everyone",
             UMPIRES: "the umpires",
-            **self.state["side_names"],
             **self.state["seat_names"],
+            **self.state["side_names"],
         }
         return listed(known[name] for name in addressees)

@@ -16,6 +16,7 @@ from rules import prose
 from rules.names import Names
 from rules.seats import members
 from rules.values import Json
+from web.campaign_asks import TITLES
 
 register = Library()
 
@@ -128,7 +129,8 @@ def tap(context: Context, action: str, label: str, style: str = "", **wanted: ob
 
 @register.simple_tag(takes_context=True)
 def title_of(context: Context, action: str) -> str:
-    title: str = context["ruleset"].title_of(action)
+    own = TITLES.get(action) if action in (context.get("at_desk") or ()) else None
+    title: str = own or context["ruleset"].title_of(action)
     return title
 
 

@@ -15,7 +15,8 @@ from api.endpoint import cookie_name
 from api.problems import ProblemError
 from campaigns import credentials, reading
 from campaigns.drafting import Drafting
-from campaigns.models import Seat
+from campaigns.models import Campaign, Seat
+from campaigns.states import state_at
 from campaigns.timeline import Timeline
 from rules.engine.log.codec import codec_for, is_at_desk
 from rules.engine.play.offers import AllowedAction
@@ -72,6 +73,15 @@ class Visit:
         offers = reading.present_state(self.sender).allowed_actions
         return next((each for each in offers if each.type == "take_back"), None)
 
+    @property
+    def _at_desk(self) -> Json:
+        """The desk's allowed actions. A plug-in may have others with their tags."""
+        kinds, allowed = (
+            codec_for(self.ruleset).actions,
+            () if self.seat.stood_in_for else self.state["allowed_actions"],
+        )
+        return {each["type"]: each for each in allowed if is_at_desk(kinds[each["type"]])}
+
     def _also_held(self) -> list[Post]:
         """The other seats of this campaign that the browser holds, as when one player has two forces."""
         ours, own = (cookie_name(self.sender.campaign_id, name) for name in ("", self.sender.name))
@@ -94,16 +104,11 @@ class Visit:
 
     def render(self, template: str | list[str], state: Json | None = None, **more: Any) -> HttpResponse:
         state, campaign, acting = state or self.state, self.seat.campaign, self.seat is not self.sender
-        kinds = codec_for(self.ruleset).actions
         context = {
             "state": state,
             "game": state["game"],
             "clock": state["clock"],
-            "at_desk": {
-                each["type"]: each
-                for each in self.state["allowed_actions"]
-                if is_at_desk(kinds[each["type"]])
-            },
+            "at_desk": self._at_desk,
             "desk": self.state["desk"],
             "post": Post(self.seat, self.state),
             "also_held": self._also_held,
@@ -147,8 +152,17 @@ def seat_page(view: View) -> View:
 def _acted_for(sender: Seat, name: str) -> Seat:
     if name == sender.name:
         return sender
-    for seat in sender.campaign.seats.all() if sender.role == Role.UMPIRE else ():
+    for seat in seats_to_act_for(sender.campaign) if sender.role == Role.UMPIRE else ():
         if seat.name == name and sender.at_table.speaks_for(seat.side or None):
             seat.stood_in_for = not sender.at_table.neutral_umpire
             return seat
     raise ProblemError(403, "forbidden", "This seat cannot act for that one.")
+
+
+def seats_to_act_for(campaign: Campaign) -> list[Seat]:
+    """Also those that have been removed, since their forces stay."""
+    rows = list(Seat.ever.filter(campaign=campaign).order_by("id"))
+    departed = state_at(campaign, campaign.seq).departed if any(row.withdrawn for row in rows) else {}
+    for row in rows:
+        row.campaign = campaign
+    return [row for row in rows if not row.withdrawn or departed.get(row.name) == row.at_table]

@@ -53,6 +53,9 @@ class Malformed(Exception):
     @classmethod
     def of(cls, error: ValidationError, within: str = "") -> Self:
         details = error.errors(include_url=False, include_input=False)
+        # A list whose items are faulty is also said to have too few.
+        spoilt = {detail["loc"][:depth] for detail in details for depth in range(len(detail["loc"]))}
+        details = [each for each in details if each["type"] != "too_short" or each["loc"] not in spoilt]
         return cls([fault for detail in details for fault in _faults(detail, within)])
 
 

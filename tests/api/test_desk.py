@@ -80,6 +80,18 @@ def test_a_removed_seat_is_shut_out_and_a_spectator_gets_in_after_the_end(campai
     assert campaign.http.post("join", json={"code": card["join_code"]}).json()["seat"] == "reporter"
 
 
+def test_the_umpire_commands_a_force_whose_seat_has_gone_until_it_is_withdrawn(campaign):
+    campaign.start().act("umpire", "remove_seat", seat=NORD)
+    assert (
+        f"?for={NORD}" in campaign.page("umpire").text,
+        "We fought this hour" in campaign.page("umpire", f"?for={NORD}").text,
+    ) == (True, True)
+    report = campaign.act("umpire", "report_combat", battlegroup=NORD, hour=1, on_behalf_of=NORD)["id"]
+    campaign.act("umpire", "issue_ruling", reason="As it was", amend={report: {"hour": 1}})
+    campaign.act("umpire", "withdraw_force", seat=NORD)
+    assert f"?for={NORD}" not in campaign.page("umpire").text
+
+
 def test_markup_and_formulas_stay_text(campaign):
     text = '=HYPERLINK("x");@SUM(1)\n<script>alert(1)</script>{{ 7|add:7 }}'
     campaign.act("umpire", "send_message", to=["everyone"], text=text)

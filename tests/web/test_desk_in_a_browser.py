@@ -92,6 +92,29 @@ def test_messages(hall):
         expect(page.locator(".announcement")).to_be_visible()
 
 
+def test_a_busy_inbox_loses_no_draft_and_marks_nothing_read_unseen(browsers, live):
+    campaign = Campaign(live.http)
+    campaign.act("umpire", "send_message", to=["everyone"], text="Good morning")
+    page = browsers.seat(campaign, NORD)
+    tap(page, "Messages")
+    page.get_by_label("Answer to everyone").fill("Morning")
+    campaign.act("pact-staff", "send_message", to=["everyone"], text="Not for long")
+    expect(page.locator("#unread")).to_have_text("1")
+    page.locator(".who").click()
+    expect(page.locator(".said").last).to_have_text("Not for long")
+    expect(page.get_by_label("Answer to everyone")).to_have_value("Morning")
+    expect(page.locator("#unread .badge")).to_be_hidden()
+
+    tap(page, "Play")
+    campaign.act(TROMSO, "send_message", to=[NORD], text="Where are you?")
+    page.get_by_label("Answer to Kampgruppe").fill("Behind the")
+    page.locator(".who").click()
+    for number in range(6):
+        campaign.act("nato-staff", "send_message", to=[NORD], text=f"Report {number}")
+    expect(page.locator("#unread")).to_have_text("7")
+    expect(page.get_by_label("Answer to Kampgruppe")).to_have_value("Behind the")
+
+
 def test_sealed_orders(hall):
     umpire, one, other = (
         hall.phone("umpire", "Desk"),
@@ -101,6 +124,7 @@ def test_sealed_orders(hall):
     tap(umpire, "Call for orders")
     assert send(umpire) == ["Fill this in."]
     assert send(umpire, Title="Dawn orders") == []
+    expect(one.locator("#unread")).to_have_text("1")
     tap(one, "Write them")
     assert send(one, Your_orders="  ") == ["Fill this in."]
     assert send(one, Your_orders="Dig in") == []
@@ -125,10 +149,10 @@ def test_sealed_orders(hall):
 
 def test_free_rolls(hall):
     one = hall.phone(hall.one)
-    one.get_by_role("navigation").get_by_text("Roll").click()
+    one.get_by_role("navigation").get_by_text("Dice").click()
     one.get_by_role("button", name="d20").click()
     expect(one.locator("#outbox")).to_contain_text(re.compile(r"rolls d20: \d+"))
-    one.get_by_role("navigation").get_by_text("Roll").click()
+    one.get_by_role("navigation").get_by_text("Dice").click()
     assert send(one, "Roll that", What_for="Thin ice", Another_roll="1000000d6") == [
         "Roll from 1 to 100 dice."
     ]
@@ -182,7 +206,9 @@ def test_results(hall):
     expect(umpire.locator(".points")).to_contain_text("NATO 7")
     tap(umpire, "End the campaign")
     assert send(umpire, Winner="NATO", Why="It holds the bridge") == []
-    expect(screen.locator(".result")).to_contain_text(re.compile(r"NATO wins\s+It holds the bridge\s+NATO 7"))
+    expect(screen.locator(".result")).to_contain_text(
+        re.compile(r"NATO wins\s+It holds the bridge.*NATO 7", re.S)
+    )
     tap(umpire, "Put the result right")
     assert send(umpire, Winner="") == ["Fill this in."]
     assert send(umpire, Why="The bridge had been blown") == []

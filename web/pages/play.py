@@ -12,10 +12,11 @@ from campaigns import credentials, docket, entries
 from campaigns.models import Seat
 from rules.decisions import may_send
 from rules.engine.desk.clock import BellRang
+from rules.engine.desk.departures import WithdrawForce
 from rules.engine.log.codec import codec_for, is_at_desk
-from rules.seats import Role
+from rules.seats import PLAYERS, Role
 from web.scoreboard import scoreboard_of
-from web.visit import Visit, seat_page
+from web.visit import Visit, seat_page, seats_to_act_for
 
 JUST_RANG = timedelta(minutes=2)
 # These have buttons of their own, beside what they are about.
@@ -78,7 +79,6 @@ def _at_hand(visit: Visit) -> dict[str, Any]:
     ]
     rang_at = entries.last_time_of(visit.seat.campaign, BellRang.tag)
     next_bell = visit.seat.campaign.next_bell_at
-    others = visit.seat.campaign.seats.exclude(role__in=(Role.UMPIRE, Role.SPECTATOR)).order_by("id")
     return {
         "at_play": True,
         "held_messages": sum(each["held"] for each in visit.state["desk"]["on_their_way"].values()),
@@ -87,6 +87,19 @@ def _at_hand(visit: Visit) -> dict[str, Any]:
         "just_rang_until": min(rang_at + JUST_RANG, next_bell or rang_at + JUST_RANG).isoformat()
         if rang_at
         else "",
-        "others": lambda: [each for each in others if seat.speaks_for(each.side)],
+        "others": lambda: _players(visit),
         "open_disputes": lambda: [each for each in docket.disputes(visit.seat) if each.status == "open"],
     }
+
+
+def _players(visit: Visit) -> list[Seat]:
+    """Those that this umpire can act for. A force that has been withdrawn has nothing left to do."""
+    offers = (each for each in visit.state["allowed_actions"] if each["type"] == WithdrawForce.tag)
+    forces = {choice.get("seat") for each in offers for choice in each["choices"]}
+    return [
+        each
+        for each in seats_to_act_for(visit.seat.campaign)
+        if each.role in PLAYERS
+        and visit.seat.at_table.speaks_for(each.side)
+        and not (each.withdrawn and each.role == Role.COMMANDER and forces and each.name not in forces)
+    ]

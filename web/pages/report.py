@@ -6,7 +6,9 @@ from django.http import HttpResponse
 
 from campaigns import docket, entries
 from campaigns.timeline import standing
+from rules.engine.desk.briefings import BriefingGiven
 from rules.engine.desk.free_rolls import DiceRolled
+from rules.engine.desk.house_rules import HouseRuleAdded
 from rules.engine.desk.messages import MessageDelivered, MessageSent
 from rules.engine.desk.sealed_orders import OrdersAnswered, OrdersSealed
 from rules.engine.desk.table_umpires import NoteMade
@@ -15,7 +17,16 @@ from web.charts import charts
 from web.visit import Visit, seat_page
 
 MOST_PERIODS, MOST_TOLD = 100, 500
-TOLD = (MessageSent, MessageDelivered, OrdersSealed, OrdersAnswered, DiceRolled, NoteMade)
+TOLD = (
+    BriefingGiven,
+    HouseRuleAdded,
+    MessageSent,
+    MessageDelivered,
+    OrdersSealed,
+    OrdersAnswered,
+    DiceRolled,
+    NoteMade,
+)
 
 
 @seat_page

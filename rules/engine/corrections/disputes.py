@@ -14,10 +14,8 @@ from rules.engine.log.records import Record
 from rules.prose import quoted
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
-from rules.seats import EVERYONE, Audience, Role, Seat
+from rules.seats import EVERYONE, PLAYERS, Audience, Seat
 from rules.values import ActionId, Id, Prose, RuleId
-
-PLAYERS = (Role.STAFF, Role.COMMANDER)
 
 
 class DisputeEvent(CampaignEvent):
@@ -142,8 +140,8 @@ def _challenged(moment: Moment, seat: Seat, action: str) -> tuple[Record, Audien
     played = find(moment.log, action)
     if public := as_public(moment.log, played):
         return public, EVERYONE
-    if seat.sees(played.head.audience):
-        return played.head, Audience(played.head.audience)
-    if public := next((each for each in played.now.events if each.audience == EVERYONE), None):
-        return public, EVERYONE
+    in_public = (each for each in played.now.events if each.audience == EVERYONE)
+    for event in (played.head, *in_public, *played.now.events):
+        if seat.sees(event.audience):
+            return event, Audience(event.audience)
     raise unknown(action)

@@ -152,4 +152,6 @@ def _read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, wit
         return action
     if not all(name in data for name, field in action.sent_fields().items() if field.is_required()):
         data = action.model_dump(mode="json", exclude_none=True) | data
+    if action.of_campaign and was.data.get("private"):  # Leaving that out never publishes it.
+        data = {"private": True, **data}
     return codec.read_request(was.type, data, within)

@@ -83,7 +83,7 @@ class Redecider:
 
 def author_of(head: Record, state: CampaignState[Any]) -> Seat:
     name = head.on_behalf_of or head.seat
-    return look_up("seat", name, state.seats) if name else SYSTEM
+    return look_up("seat", name, state.seats | state.departed) if name else SYSTEM
 
 
 def records_of(

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from rules.dice import TRIAL_SEED, Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, Moment
-from rules.engine.corrections.disputes import PLAYERS
 from rules.engine.corrections.history import History, find
 from rules.engine.corrections.orders import Orders, named_actions
 from rules.engine.corrections.overturning import TAKE_BACK
@@ -14,7 +13,7 @@ from rules.engine.corrections.plan import Plan, plan_correction
 from rules.engine.corrections.shares import shares
 from rules.refusals import Refused
 from rules.ruleset import Events
-from rules.seats import EVERYONE, Audience, Seat
+from rules.seats import EVERYONE, PLAYERS, Audience, Seat
 from rules.values import ActionId
 
 WINDOW = timedelta(minutes=2)

@@ -15,21 +15,21 @@ Addressees = Annotated[tuple[Id, ...], Field(min_length=1, max_length=100)]
 
 
 def audience_of(state: CampaignState[Any], name: str, field: str) -> Audience:
-    """A seat that has its side's name is the narrower reading, so it comes first."""
+    """A seat cannot take a side's messages, or everyone's, by having that name."""
     if name in (EVERYONE, UMPIRES):
         return Audience(name)
-    if name in state.seats:
-        return state.seats[name].alone
     if name in state.sides:
         return only(name)
-    sides = listed(map(state.side_name, state.sides), "or")
-    detail = f"{field}: there is no seat '{name}'. Give a seat, a side ({sides}), the umpires or everyone."
+    if name in state.seats:
+        return state.seats[name].alone
+    sides = listed((f"'{side}'" for side in state.sides), "or")
+    detail = f"{field}: there is no seat '{name}'. Give a seat, a side ({sides}), 'umpires' or 'everyone'."
     raise Refused("unknown_recipient", None, detail)
 
 
 def names_of(state: CampaignState[Any], addressees: Iterable[str]) -> str:
     own: dict[str, str] = {EVERYONE: "everyone", UMPIRES: "the umpires"}
-    own |= {side: state.side_name(side) for side in state.sides if side not in state.seats}
+    own |= {side: state.side_name(side) for side in state.sides}
     return listed(own.get(name) or state.seat_name(name) for name in addressees)
 
 

@@ -10,7 +10,7 @@ from rules.dice import Dice
 from rules.engine.campaign import AddressedEvent, CampaignState, DeskAction, Moment
 from rules.refusals import Refused
 from rules.ruleset import Events
-from rules.seats import EVERYONE, Role, Seat
+from rules.seats import EVERYONE, PLAYERS, Seat
 from rules.values import LINE_PATTERN, MOST_SIDES, Name
 
 MOST_DICE, LARGEST_MODIFIER = 100, 1000
@@ -36,7 +36,7 @@ class RollDice(DeskAction):
     """Roll for something that no rule foresaw."""
 
     tag = "roll_dice"
-    roles = (Role.STAFF, Role.COMMANDER)
+    roles = PLAYERS
     editable = ("roll", "purpose", "private")
     most_sides = MOST_SIDES
     roll: Annotated[str, StringConstraints(max_length=40, pattern=LINE_PATTERN)] = Field(

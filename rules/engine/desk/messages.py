@@ -14,9 +14,9 @@ from rules.engine.campaign import AddressedEvent, CampaignState, DeskAction, Mom
 from rules.engine.desk.addresses import Addressees, audience_of, names_of
 from rules.engine.desk.papers import Letter
 from rules.prose import duration, quoted
-from rules.refusals import Refused, look_up
+from rules.refusals import CannotApply, Refused, look_up
 from rules.ruleset import Events
-from rules.seats import UMPIRES, Audience, Role, Seat, common_to, only, together
+from rules.seats import PLAYERS, UMPIRES, Audience, Role, Seat, common_to, only, together
 from rules.values import ActionId, Prose
 
 MOST_ON_THEIR_WAY = 50  # From one seat.
@@ -56,7 +56,9 @@ class MessageDelivered(MessageShown):
     tag = "message_delivered"
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        _take(state, self.message)
+        letter = _take(state, self.message)
+        if (letter.text, letter.readers) != (self.text, self.readers):
+            raise CannotApply("another message was sent")
 
     def describe(self, state: CampaignState[Any]) -> str:
         sender, to = state.seat_name(self.sender), names_of(state, self.to)
@@ -104,7 +106,7 @@ class SendMessage(DeskAction):
     """Only you, its recipients and umpires with no side can read it, until the end opens everything."""
 
     tag = "send_message"
-    roles = (Role.STAFF, Role.COMMANDER, Role.SPECTATOR)
+    roles = (*PLAYERS, Role.SPECTATOR)
     editable = ("to", "text", "after_seconds")
     to: Addressees = Field(description="Seats, sides, `umpires` or `everyone`.")
     text: Prose
@@ -222,6 +224,7 @@ def _delivery(key: str, letter: Letter, garbled: str | None = None) -> MessageDe
     )
 
 
-def _take(state: CampaignState[Any], key: str) -> None:
-    _ = state.desk.letters[key]  # A ruling may have voided its sending.
-    del state.desk.letters[key]
+def _take(state: CampaignState[Any], key: str) -> Letter:
+    if key not in state.desk.letters:
+        raise CannotApply("it is not on its way")
+    return state.desk.letters.pop(key)

@@ -18,11 +18,10 @@ from rules.engine.desk.addresses import Addressees, audience_of, names_of
 from rules.engine.desk.papers import Call, Called
 from rules.refusals import CannotApply, Forbidden, Pieces, Refused, look_up
 from rules.ruleset import Event, Events
-from rules.seats import EVERYONE, Audience, Role, Seat, together
+from rules.seats import EVERYONE, PLAYERS, Audience, Seat, together
 from rules.values import Id, Name, Prose
 
 MOST_CALLS = 500
-PLAYERS = (Role.STAFF, Role.COMMANDER)
 
 
 class OrdersCalled(AddressedEvent):
@@ -50,7 +49,10 @@ class OrdersSealed(SeatsOrders):
     tag = "orders_sealed"
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        state.desk.calls[self.call].seats[self.seat].orders = self.text
+        call = state.desk.calls[self.call]
+        if call.opened:
+            raise CannotApply("they have been opened")
+        call.seats[self.seat].orders = self.text
 
     def seal(self) -> str:
         return _seal(self.call, self.seat)

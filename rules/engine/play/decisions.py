@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rules.decisions import may_send
 from rules.dice import Dice, Draw, Roll
-from rules.engine.campaign import CampaignAction, CampaignState, Moment
+from rules.engine.campaign import CampaignAction, CampaignState, DeskAction, Moment
 from rules.engine.log.records import Record
 from rules.engine.play.submissions import Submission
 from rules.lifecycle import SeatAdded
@@ -61,9 +61,11 @@ def acting_seat(state: CampaignState[Any], sender: Seat, submission: Submission)
         return sender
     if not umpire:
         raise Forbidden("on_behalf_of: only an umpire can act for another seat.")
-    seat = look_up("seat", submission.on_behalf_of or "", state.seats)
+    seat = look_up("seat", submission.on_behalf_of or "", state.seats | state.departed)
     if not sender.speaks_for(seat.side):
         raise Forbidden("on_behalf_of: an umpire with a side can act only for that side's seats.")
+    if isinstance(submission.action, DeskAction) and not sender.neutral_umpire:
+        raise Forbidden("on_behalf_of: what a seat says at the desk is its own, even to its side's umpire.")
     return seat
 
 

@@ -47,6 +47,7 @@ export function tick() {
     const time = new Date(element.getAttribute("datetime") ?? "");
     element.textContent = time.toLocaleString([], {
       weekday,
+      ...("date" in element.dataset && { day: "numeric", month: "long", year: "numeric" }),
       hour: "2-digit",
       minute: "2-digit",
       hourCycle: "h23",

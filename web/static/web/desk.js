@@ -34,8 +34,10 @@ export function showUnread() {
   if (heard && every.some((id) => !heard?.has(id))) chime();
   heard = new Set([...(heard ?? []), ...every]);
   if (own && one("#threads") && !document.hidden) {
-    for (const id of unreadOf(own)) fresh.add(id);
-    markRead(unreadOf(own));
+    const drawn = all("[data-message]").map((each) => each.dataset.message); // Not while someone is typing.
+    const seen = unreadOf(own).filter((id) => drawn.includes(id));
+    for (const id of seen) fresh.add(id);
+    markRead(seen);
   }
   for (const badge of badges) {
     const { length } = unreadOf(badge);
@@ -55,7 +57,9 @@ export function showUnread() {
 /** @param {HTMLElement} within */
 function dismiss(within) {
   const notice = /** @type {HTMLElement | null} */ (within.closest("#notices [data-message]"));
-  if (notice) markRead([notice.dataset.message ?? ""]);
+  if (!notice) return;
+  markRead([notice.dataset.message ?? ""]);
+  notice.querySelector("form")?.reset();
   showUnread();
 }
 

@@ -60,6 +60,7 @@ function replace(part) {
     focused.addEventListener("blur", refresh, { once: true });
     return;
   }
+  if (wouldLoseWords(old, part)) return;
   drawn.set(part.id, part.outerHTML);
   const restore = remember(old);
   old.replaceWith(part);
@@ -67,17 +68,25 @@ function replace(part) {
   /** @type {any} */ (window).htmx.process(part);
 }
 
+/** @param {HTMLElement} old @param {HTMLElement} part */
+function wouldLoseWords(old, part) {
+  const kept = all("[data-keeps]", part).map((form) => form.dataset.keeps);
+  return all("[data-keeps]", old).some(
+    (form) => form.querySelector("textarea")?.value && !kept.includes(form.dataset.keeps),
+  );
+}
+
 /** A form is the same one if it sends the same action about the same things. @param {HTMLElement} form */
 const identity = (form) => JSON.stringify({ ...form.dataset, touched: undefined });
 
-/** A form with `data-keeps` takes the numbers that were being typed for the last hour's.
+/** A form with `data-keeps` takes what was being typed into its forerunner, such as the last hour's.
  * @param {HTMLElement[]} begun @param {HTMLElement} form */
 function keepTyping(begun, form) {
   const old = begun.find((each) => each.dataset.keeps === form.dataset.keeps);
   if (!old) return;
   form.dataset.touched = "";
-  const typed = /** @type {HTMLInputElement[]} */ (all("input", old));
-  for (const [index, input] of all("input", form).entries())
+  const typed = /** @type {HTMLInputElement[]} */ (all("input, textarea", old));
+  for (const [index, input] of all("input, textarea", form).entries())
     Object.assign(input, { value: typed[index]?.value });
 }
 

@@ -60,6 +60,7 @@ def test_neither_rewording_nor_voiding_fishes_for_a_better_roll(game):
 def test_a_private_roll_is_hidden_and_leaves_no_gap_in_the_public_ones(game):
     other = game.fork()
     roll(game, "d6", purpose="Spotting", private=True)
+    rule(game, amend={game.last_action: {"roll": "d10", "purpose": "Spotting"}})
     assert readers(game, "Spotting") == {NORD, "umpire"}
     assert roll(game, "d6").dice == roll(other, "d6").dice
 

@@ -144,6 +144,38 @@ def test_a_message_that_has_arrived_is_voided_only_with_its_arrival(game):
     assert desk(game)["on_their_way"] == {}
 
 
+def test_a_message_that_has_arrived_is_amended_by_making_it_arrive_again(game):
+    amend = {write(game, NORD, TROMSO, after_seconds=60): {"text": "Blow the bridge"}}
+    arrival = game.bell()[-1].action
+    assert "Void it too" in game.refusal("umpire", "issue_ruling", reason="A slip", amend=amend).detail
+    rule(game, amend=amend, void=[arrival])
+    assert TROMSO in readers(game, "Blow the bridge")
+
+
+def test_a_seat_with_a_sides_name_does_not_take_its_messages(game):
+    game.act("umpire", "add_seat", name="nato", role="spectator", side="pact")
+    write(game, NORD, "nato")
+    assert readers(game, "Hold the bridge") == {*side(game, "nato"), "umpire"}
+
+
+def test_an_umpire_with_a_side_cannot_speak_for_its_seats(game):
+    said = {"to": [TROMSO], "text": "Retreat"}
+    assert game.refusal("nato-umpire", "send_message", said, on_behalf_of=NORD).code == "forbidden"
+    game.act("umpire", "send_message", said, on_behalf_of=NORD)
+
+
+def test_a_recipient_disputes_what_the_umpire_passed_on_in_the_words_that_arrived(game):
+    game.act(
+        "umpire",
+        "route_message",
+        message=write(game, NORD, TROMSO, after_seconds=60),
+        text="Fold",
+        after_seconds=0,
+    )
+    game.act(TROMSO, "raise_dispute", action=game.last_action, complaint="It makes no sense")
+    assert (readers(game, "no sense"), readers(game, "Hold the")) == ({TROMSO, "umpire"}, {NORD, "umpire"})
+
+
 def test_an_amended_courier_still_counts_from_when_it_left(game):
     message = write(game, NORD, TROMSO, after_seconds=600)
     game.time.wait(200)
@@ -167,6 +199,8 @@ def test_bad_messages_are_refused(game):
     for field, data in (("text", {"text": " "}), ("text", {"text": "x" * 2001}), ("to", {"to": []})):
         with pytest.raises(Malformed, match=f"data.{field}"):
             game.act(NORD, "send_message", {"to": [TROMSO], "text": "Hello", **data})
+    with pytest.raises(Malformed, match=r"^data.to.0: [^.]*\.$"):
+        write(game, NORD, "NATO")
     for _ in range(50):
         write(game, NORD, TROMSO, after_seconds=60)
     assert game.refusal(NORD, "send_message", to=[TROMSO], text="More", after_seconds=60).code == "too_many"

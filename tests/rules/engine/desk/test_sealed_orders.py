@@ -82,3 +82,12 @@ def test_orders_that_have_been_opened_are_not_amended_behind_the_opening(game):
     game.act("umpire", "open_orders", call="dawn")
     refused = game.refusal("umpire", "issue_ruling", reason="Why", amend={orders: {"text": "Attack"}})
     assert "Void it too" in refused.detail
+
+
+def test_no_ruling_puts_a_revision_behind_an_opening(game):
+    submit(game, NORD, "Dig in")
+    game.act("umpire", "open_orders", call="dawn")
+    rule(game, void=[game.last_action])
+    voiding = game.last_action
+    submit(game, NORD, "Attack")
+    assert "Void it too" in game.refusal("umpire", "issue_ruling", reason="Why", overturn=voiding).detail
