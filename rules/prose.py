@@ -53,3 +53,8 @@ def titled(key: str) -> str:
 def quoted(text: str) -> str:
     """One of the log's sentences, to stand inside another."""
     return f"“{shorten(text, 200, placeholder=' …').removesuffix('.')}”"
+
+
+def said(text: str) -> str:
+    """Somebody's own words, whole, at the end of a sentence."""
+    return f"“{text}”" if text.endswith((".", "?", "!")) else f"“{text}”."

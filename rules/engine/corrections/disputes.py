@@ -11,7 +11,7 @@ from rules.engine.corrections.history import as_public, find, unknown
 from rules.engine.desk.house_rules import citable
 from rules.engine.desk.table_umpires import table_meant
 from rules.engine.log.records import Record
-from rules.prose import quoted
+from rules.prose import quoted, said
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Events
 from rules.seats import EVERYONE, PLAYERS, Audience, Seat
@@ -48,7 +48,7 @@ class DisputeRaised(DisputeEvent):
     def describe(self, state: CampaignState[Any]) -> str:
         verb = "appeals against" if self.appeal else "disputes"
         what = f"“{self.challenged}”" if self.action else "something on the table."
-        return f"{state.seat_name(self.by)} {verb} {what} It says: “{self.complaint}”."
+        return f"{state.seat_name(self.by)} {verb} {what} It says: {said(self.complaint)}"
 
 
 class DisputeWithdrawn(DisputeEvent):

@@ -16,7 +16,7 @@ from rules.engine.corrections.plan import Plan, plan_correction
 from rules.engine.corrections.preview import Preview, preview_of
 from rules.engine.corrections.shares import every_reader, resealed, shares
 from rules.engine.corrections.summaries import summary
-from rules.prose import listed, quoted
+from rules.prose import listed, quoted, said
 from rules.refusals import Refused
 from rules.ruleset import Events
 from rules.seats import Audience, Seat, common_to
@@ -42,7 +42,7 @@ class RulingIssued(CampaignEvent):
         return self.cited
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"A ruling by {state.seat_name(self.by)} {self.summary}: “{self.reason}”."
+        return f"A ruling by {state.seat_name(self.by)} {self.summary}: {said(self.reason)}"
 
 
 class IssueRuling(Orders, CampaignAction):

@@ -9,6 +9,7 @@ from rules.dice import Dice
 from rules.engine.campaign import AddressedEvent, CampaignState, DeskAction, Moment, require_neutral
 from rules.engine.desk.addresses import audience_of, names_of
 from rules.engine.desk.papers import Briefing
+from rules.prose import said
 from rules.ruleset import Events
 from rules.seats import EVERYONE, Seat
 from rules.values import PROSE_PATTERN, Id
@@ -24,7 +25,7 @@ class BriefingGiven(AddressedEvent):
         state.desk.briefings[self.to] = Briefing(self.readers, self.text)
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"The briefing for {names_of(state, [self.to])} is: “{self.text}”."
+        return f"The briefing for {names_of(state, [self.to])} is: {said(self.text)}"
 
 
 class GiveBriefing(DeskAction):

@@ -9,6 +9,7 @@ from rules.dice import Dice
 from rules.engine.campaign import CampaignAction, CampaignEvent, CampaignState, ClockStatus, Moment
 from rules.engine.desk.addresses import require_side
 from rules.engine.desk.papers import Result
+from rules.prose import said
 from rules.refusals import Forbidden
 from rules.ruleset import Events, Ruleset
 from rules.seats import Seat
@@ -25,7 +26,7 @@ class ResultEvent(CampaignEvent):
 
     def result(self, state: CampaignState[Any]) -> str:
         who = f"{state.side_name(self.winner)} wins" if self.winner else "No side wins"
-        return f"{who}: “{self.reason}”." if self.reason else f"{who}."
+        return f"{who}: {said(self.reason)}" if self.reason else f"{who}."
 
 
 class CampaignEnded(ResultEvent):

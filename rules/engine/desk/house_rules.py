@@ -8,6 +8,7 @@ from pydantic import AfterValidator, StringConstraints
 
 from rules.dice import Dice
 from rules.engine.campaign import CampaignEvent, CampaignState, DeskAction, Moment
+from rules.prose import said
 from rules.refusals import Refused
 from rules.ruleset import Events, Rule, Ruleset
 from rules.seats import Seat
@@ -29,7 +30,7 @@ class HouseRuleAdded(CampaignEvent):
         return (self.id,)
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"House rule {self.id} is: “{self.text}”."
+        return f"House rule {self.id} is: {said(self.text)}"
 
 
 class AddHouseRule(DeskAction):

@@ -13,7 +13,7 @@ from rules.dice import Dice
 from rules.engine.campaign import AddressedEvent, CampaignState, DeskAction, Moment, require_neutral
 from rules.engine.desk.addresses import Addressees, audience_of, names_of
 from rules.engine.desk.papers import Letter
-from rules.prose import duration, quoted
+from rules.prose import duration, quoted, said
 from rules.refusals import CannotApply, Refused, look_up
 from rules.ruleset import Events
 from rules.seats import PLAYERS, UMPIRES, Audience, Role, Seat, common_to, only, together
@@ -49,7 +49,7 @@ class MessageSent(MessageShown):
 
     def describe(self, state: CampaignState[Any]) -> str:
         how = ", through the umpire" if self.held else ", by courier" if self.for_readers else ""
-        return f"{state.seat_name(self.sender)} writes to {names_of(state, self.to)}{how}: “{self.text}”."
+        return f"{state.seat_name(self.sender)} writes to {names_of(state, self.to)}{how}: {said(self.text)}"
 
 
 class MessageDelivered(MessageShown):
@@ -62,7 +62,7 @@ class MessageDelivered(MessageShown):
 
     def describe(self, state: CampaignState[Any]) -> str:
         sender, to = state.seat_name(self.sender), names_of(state, self.to)
-        return f"A message from {sender} reaches {to}: “{self.text}”."
+        return f"A message from {sender} reaches {to}: {said(self.text)}"
 
 
 class MessageRouted(MessageEvent):
@@ -77,7 +77,9 @@ class MessageRouted(MessageEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         what = f"the message from {state.seat_name(state.desk.letters[self.message].sender)}"
-        return f"The umpire garbles {what}: “{self.text}”." if self.text else f"The umpire takes up {what}."
+        return (
+            f"The umpire garbles {what}: {said(self.text)}" if self.text else f"The umpire takes up {what}."
+        )
 
 
 class MessageDelayed(MessageEvent):

@@ -18,7 +18,7 @@ from rules.engine.campaign import (
 from rules.engine.desk.addresses import require_side
 from rules.engine.desk.ending import ResultEvent
 from rules.engine.desk.papers import Award, Objective
-from rules.prose import counted
+from rules.prose import counted, said
 from rules.refusals import Refused, look_up
 from rules.ruleset import Events
 from rules.seats import EVERYONE, UMPIRES, Audience, Seat
@@ -67,7 +67,7 @@ class PointsAwarded(AddressedEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         change = f"{'loses' if self.points < 0 else 'gains'} {counted(abs(self.points), 'point')}"
-        return f"{state.side_name(self.side)} {change}: “{self.reason}”."
+        return f"{state.side_name(self.side)} {change}: {said(self.reason)}"
 
 
 class ScoreHidden(CampaignEvent):

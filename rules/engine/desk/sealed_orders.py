@@ -16,6 +16,7 @@ from rules.engine.campaign import (
 )
 from rules.engine.desk.addresses import Addressees, audience_of, names_of
 from rules.engine.desk.papers import Call, Called
+from rules.prose import said
 from rules.refusals import CannotApply, Forbidden, Pieces, Refused, look_up
 from rules.ruleset import Event, Events
 from rules.seats import EVERYONE, PLAYERS, Audience, Seat, together
@@ -58,7 +59,7 @@ class OrdersSealed(SeatsOrders):
         return _seal(self.call, self.seat)
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"{state.seat_name(self.seat)} seals “{state.desk.calls[self.call].title}”: “{self.text}”."
+        return f"{state.seat_name(self.seat)} seals “{state.desk.calls[self.call].title}”: {said(self.text)}"
 
 
 class OrdersAnswered(SeatsOrders):
@@ -69,7 +70,7 @@ class OrdersAnswered(SeatsOrders):
 
     def describe(self, state: CampaignState[Any]) -> str:
         title = state.desk.calls[self.call].title
-        return f"The umpire answers “{title}” from {state.seat_name(self.seat)}: “{self.text}”."
+        return f"The umpire answers “{title}” from {state.seat_name(self.seat)}: {said(self.text)}"
 
 
 class OrdersClosed(AddressedEvent):

@@ -9,7 +9,7 @@ from rules.dice import Dice
 from rules.engine.campaign import AddressedEvent, CampaignEvent, CampaignState, DeskAction, Moment
 from rules.engine.desk.addresses import names_of
 from rules.engine.desk.papers import Posting
-from rules.prose import titled
+from rules.prose import said, titled
 from rules.refusals import Refused, look_up
 from rules.ruleset import Events, HallTable, Ruleset
 from rules.seats import EVERYONE, Role, Seat
@@ -43,7 +43,7 @@ class NoteMade(AddressedEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         where = f" at {self.table_name}" if self.table else ""
-        return f"{state.seat_name(self.by)} notes{where}: “{self.text}”."
+        return f"{state.seat_name(self.by)} notes{where}: {said(self.text)}"
 
 
 class PostUmpire(DeskAction):

@@ -75,9 +75,9 @@ def test_disputes_and_notes_belong_to_the_table_of_whoever_makes_them(game):
     game.act("umpire", "add_seat", name="deputy", role="umpire")
     game.act("umpire", "post_umpire", umpire="deputy", table="tromso-lyngen")
     assert {NORD, TROMSO, RIFLES, "deputy"} < set(desk(game, "hall")["tables"]["tromso-lyngen"]["seats"])
-    (note,) = game.act("deputy", "make_note", text="The hill was moved")
+    (note,) = game.act("deputy", "make_note", text="The hill was moved.")
     (dispute,) = game.act(NORD, "raise_dispute", complaint="No line of sight")
-    assert note.text == "Deputy notes at Tromsø - Lyngen Fjord: “The hill was moved”."
+    assert note.text == "Deputy notes at Tromsø - Lyngen Fjord: “The hill was moved.”"
     assert (dispute.data.table, dispute.data.action, dispute.audience) == ("tromso-lyngen", "", "everyone")
 
 
