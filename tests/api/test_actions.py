@@ -57,7 +57,13 @@ def test_each_seat_is_told_what_it_may_do(campaign):
     assert "start_clock" not in allowed("umpire")
     assert allowed(NORD)["deliver_lori"] == [{"battlegroup": NORD}]
     assert allowed(NORD)["report_combat"] == [{"battlegroup": NORD, "hour": 2}]
-    assert allowed("nato-staff").keys() == {"allocate_fighters", "fire_naval_mission", "raise_dispute"}
+    assert allowed("nato-staff").keys() == {
+        "allocate_fighters",
+        "fire_naval_mission",
+        "send_message",
+        "roll_dice",
+        "raise_dispute",
+    }
 
 
 def test_a_rulesets_page_has_its_rules_actions_and_sample(http):
