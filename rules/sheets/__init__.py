@@ -1,15 +1,17 @@
-"""A CSV or xlsx file as rows of clean text, for any ruleset that reads spreadsheets."""
+"""A CSV, xlsx or ods file as rows of clean text, for any ruleset that reads spreadsheets."""
 
 import csv
 import io
 import re
 import warnings
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from anyascii import anyascii
 
@@ -69,18 +71,49 @@ def read_sheets(data: bytes, *, across: bool = False, most_cells: int = cells.MO
         raise Malformed.at("file", "this is an old .xls or a locked workbook; save it as .xlsx or CSV")
     if not data.startswith(b"PK\x03\x04"):
         return [Sheet("", Grid(most_cells).rows(_csv_rows(data)))]
-    from rules.sheets.workbooks import (
-        visible_sheets,  # Only here, because playing a game never needs openpyxl.
-    )
+    from rules.sheets import open_document, workbooks  # Only here, because playing never needs openpyxl.
+
+    reader = open_document if open_document.MARK in data[:200] else workbooks
 
     try:
         with warnings.catch_warnings(action="ignore"):  # It remarks on every Excel feature that it skips.
-            sheets = [*map(Sheet._make, visible_sheets(data, Grid(most_cells), across))]
+            sheets = [*map(Sheet._make, reader.visible_sheets(data, Grid(most_cells), across))]
     except Malformed:
         raise
     except Exception:  # A damaged workbook fails with whatever its zip, XML or style parser raises.
         raise Malformed.at("file", "this is not a readable xlsx workbook; save it as .xlsx or CSV") from None
     return sheets if len(sheets) > 1 else [Sheet("", sheet.rows) for sheet in sheets]
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    """An xlsx or ods file, or a zip with a CSV for each sheet."""
+    within(len(data), MOST_BYTES, "bytes")
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            parts = [each for each in archive.infolist() if is_csv(each.filename)]
+            within(sum(each.file_size for each in parts), MOST_BYTES, "bytes unpacked")
+            files = {each.filename: archive.read(each) for each in parts}
+    except (BadZipFile, RuntimeError, NotImplementedError, EOFError, zlib.error):
+        files = {}
+    return read_csvs(files) if files else read_sheets(data)
+
+
+def is_csv(path: str) -> bool:
+    """Not the shadow of one that a Mac or an open spreadsheet leaves."""
+    return path.lower().endswith(".csv") and not re.search(r"(^|[/\\])(\.|~\$|__MACOSX)", path)
+
+
+def read_csvs(files: Mapping[str, bytes]) -> list[Sheet]:
+    """Each is the sheet of its name."""
+    within(sum(map(len, files.values())), MOST_BYTES, "bytes")
+    grid, sheets = Grid(cells.MOST_CELLS), []
+    for path, data in files.items():
+        name = re.split(r"[/\\]", path)[-1][:-4]
+        try:
+            sheets.append(Sheet(name, grid.rows(_csv_rows(data))))
+        except Malformed as error:
+            raise Malformed.at(f"sheet {name}, {error.faults[0].field}", error.faults[0].message) from None
+    return sheets
 
 
 def _csv_rows(data: bytes) -> Iterator[tuple[int, list[str]]]:

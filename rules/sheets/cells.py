@@ -14,6 +14,7 @@ MOST_COLUMNS = 256
 MOST_CELLS = 500_000  # Each row counts as far as its last filled cell.
 
 HIDDEN = "it is hidden or filtered out; show the row to have it read, or delete it"
+A_DATE = "it has been turned into a date or a time; format the cell as text, and type it again"
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)|Err:5\d\d")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 

@@ -13,7 +13,7 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from rules.sheets.cells import HIDDEN, MOST_BYTES, MOST_COLUMNS, Grid, Unclear, text_of, within
+from rules.sheets.cells import A_DATE, HIDDEN, MOST_BYTES, MOST_COLUMNS, Grid, Unclear, text_of, within
 
 MOST_SHEETS = 100
 # What a cell is written with. Any other element, such as a style, costs openpyxl as much as five cells.
@@ -29,8 +29,7 @@ class _Parser(WorkSheetParser):
             why = "this formula has no saved value; open the workbook and save it again, or type the value"
             cell["value"] = Unclear(f"={formula.text or ''}", why)
         elif isinstance(cell["value"], date | time | timedelta):
-            why = "it has been turned into a date or a time; format the cell as text, and type it again"
-            cell["value"] = Unclear(str(cell["value"]), why)
+            cell["value"] = Unclear(str(cell["value"]), A_DATE)
         return cell
 
 
