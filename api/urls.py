@@ -14,6 +14,7 @@ from api.routes import (
     service,
     stream,
     tables,
+    workbooks,
 )
 
 of_a_campaign = [
@@ -36,6 +37,7 @@ of_a_campaign = [
     path("seats", seats.SeatsRoute.as_view()),
     path("seats/<str:seat>/qr", seats.QrCodeRoute.as_view()),
     path("roster", rosters.LatecomersRoute.as_view()),
+    path("workbook", workbooks.AmendedWorkbookRoute.as_view()),
     path("tables/<str:table>", tables.OwnersTableRoute.as_view()),
 ]
 
@@ -50,6 +52,9 @@ urlpatterns = [
     path("rulesets/<str:name>", rulesets.RulesetRoute.as_view()),
     path("rulesets/<str:name>/roster", rosters.RosterRoute.as_view()),
     path("rulesets/<str:name>/roster-template", rosters.TemplateRoute.as_view()),
+    path("rulesets/<str:name>/workbook", workbooks.WorkbookRoute.as_view()),
+    path("rulesets/<str:name>/workbook-file", workbooks.WriteRoute.as_view()),
+    path("rulesets/<str:name>/workbook-template", workbooks.ExampleRoute.as_view()),
     path("rulesets/<str:name>/tables", tables.StandInsRoute.as_view()),
     path("tables/read", tables.ReadRoute.as_view()),
     path("tables/audit", tables.AuditRoute.as_view()),

@@ -21,7 +21,7 @@ from rules.engine.campaign import CampaignState
 from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.desk import duties
 from rules.engine.desk.departures import SeatRemoved
-from rules.engine.desk.founding import NewCampaign, first_event
+from rules.engine.desk.founding import NewCampaign, first_event, secret_events
 from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.codec import codec_for
 from rules.engine.play.objections import for_people
@@ -54,7 +54,7 @@ def create(request: NewCampaign) -> Campaign:
         signing_key=signing_key.hex(),
     )
     referee = _referee(campaign, created.opening_state(ruleset, campaign.created_at))
-    referee.create(created)
+    referee.create(created, secret_events(ruleset, request))
     _append(campaign, referee)
     credentials.lay(campaign, created.seats)
     return campaign

@@ -5,6 +5,7 @@ for better dice by asking again.
 """
 
 import hmac
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
@@ -14,10 +15,13 @@ from pydantic import Field
 
 from rules.prose import counted
 from rules.refusals import Refused
-from rules.values import Frozen
+from rules.values import MOST_SIDES, Frozen
 
 # Not any campaign's seed, so trying something out says nothing about the dice that it would get.
 TRIAL_SEED = b"trial"
+
+MOST_DICE, LARGEST_MODIFIER = 100, 1000
+_ROLL = re.compile(r" *([0-9]*) *d *([0-9]+|%) *(?:([-+−–]) *([0-9]+))? *", re.IGNORECASE)
 
 Read = Literal["faces", "total", "digits"]  # Each die by itself, added up, or as tens and units.
 
@@ -42,6 +46,20 @@ class Draw(Frozen):
     label: str
     deck: tuple[str, ...]
     cards: tuple[str, ...]
+
+
+def read_roll(roll: str) -> tuple[int, int, int]:
+    """How many dice, their sides, and what is added. Raises ValueError with the reason."""
+    if not (found := _ROLL.fullmatch(roll)):
+        raise ValueError("write it like 2d6+1, d20 or 3d10")
+    number, sides = int(found[1] or 1), 100 if found[2] == "%" else int(found[2])
+    if not 1 <= number <= MOST_DICE:
+        raise ValueError(f"roll from 1 to {MOST_DICE} dice")
+    if not 2 <= sides <= MOST_SIDES:
+        raise ValueError(f"a die has from 2 to {MOST_SIDES} sides")
+    if (modifier := int(found[4] or 0)) > LARGEST_MODIFIER:
+        raise ValueError(f"add or take away at most {LARGEST_MODIFIER}")
+    return number, sides, modifier if found[3] == "+" else -modifier
 
 
 def derive_faces(seed: bytes, label: str, dice: int, sides: int = 6) -> tuple[int, ...]:
@@ -146,6 +164,11 @@ class Dice:
         made = tuple(self._rolls), tuple(self._draws)
         self._rolls, self._draws = [], []
         return made
+
+    def put_back(self, rolls: Iterable[Roll], draws: Iterable[Draw]) -> None:
+        """What was collected early, so that it goes on the next event after all."""
+        self._rolls += rolls
+        self._draws += draws
 
     def refuse_leftovers(self) -> None:
         if self._total is not None:

@@ -56,17 +56,36 @@ class Scenario(Strict):
         return ()
 
 
+@dataclass(slots=True)
+class UmpiresScore:
+    points: dict[str, int] = field(default_factory=dict)  # By side: its objectives and awards.
+    hidden: bool = False
+
+
 @dataclass(kw_only=True, slots=True)
 class Game:
-    """The part of a ruleset's state that it shares with the clock."""
+    """The part of a ruleset's state that it shares with the clock and the desk."""
 
     settings: Settings
     hour: int = 0  # Kept by the clock; 0 before the start.
     night: bool = False  # Set by the ruleset to stop the bells, and cleared to start a fresh hour.
+    umpires_score: UmpiresScore = field(default_factory=UmpiresScore)  # Kept by the desk.
 
     def name_of(self, key: str) -> str | None:
         """What everyone calls a side, or the seat of a force. Without it, a name is made from the ID."""
         return None
+
+    def colour_of(self, side: str) -> str | None:
+        """One of `COLOURS`. Without it, a side has the first that is free."""
+        return None
+
+    def hour_word(self) -> str:
+        """What the players call the time between bells, in lower case."""
+        return "hour"
+
+    def own_rules(self) -> Sequence["Rule"]:
+        """Those that this campaign has besides its ruleset's. Everyone can read and cite them."""
+        return ()
 
 
 class GameView(Frozen):
@@ -141,6 +160,7 @@ class Action(Strict, Generic[S]):
     fact: ClassVar[bool] = False  # It happened on the table, so it can come late. Hindsight cannot help it.
     counted_at_bell: ClassVar[bool] = False  # So if it comes late, it follows the rest of its hour's taps.
     adjustment: ClassVar[bool] = False  # Only a ruling can carry it.
+    from_file: ClassVar[bool] = False  # Its data is read from a file, so it has no form.
     final: ClassVar[bool] = False  # The clock depends on it, so a ruling can only recalculate it.
     editable: ClassVar[tuple[str, ...]] = ()  # Fields that `candidates` only gives an example of.
     one_of: ClassVar[
@@ -240,6 +260,15 @@ class RosterReader(NamedTuple):
     ]  # Given a scenario's JSON, the part that the sheets replace.
 
 
+class Workbooks(NamedTuple):
+    """How a ruleset takes a whole campaign from a spreadsheet, and gives it back."""
+
+    read: Callable[[Sequence[Sheet]], Json]  # Gives the body for creating it, or raises Malformed.
+    write: Callable[[Json], Sequence[Sheet]]  # Takes its scenario.
+    choices: Mapping[str, Mapping[str, Sequence[str]]]  # For drop-downs, by sheet and heading.
+    examples: Mapping[str, Callable[[], Json]]  # Bodies, by name.
+
+
 class Measures(NamedTuple):
     """One point of the after-action report's charts."""
 
@@ -311,6 +340,12 @@ class Ruleset(Generic[G]):
     hall_tables: Callable[[G], Mapping[str, HallTable]] = lambda state: {}
     # The public event that takes a seat's own force out of the game, or None if the seat has no such force.
     withdrawal: Callable[[G, str], Event[G] | None] = lambda state, seat: None
+    points: Callable[[G], Mapping[str, int]] | None = None  # The game's own share of each side's score.
+    # The first event is public. This gives the scenario without its secrets, and events that put them back.
+    sealed_opening: Callable[[Any], tuple[Scenario, Sequence[Event[G]]]] = lambda scenario: (scenario, ())
+    # For "Why?": how the value at that path of the seat's view is worked out, if it is.
+    workings: Callable[[G, Seat, Sequence[str]], Sequence[str]] = lambda state, seat, path: ()
+    workbooks: Workbooks | None = None
 
     @property
     def cannot_apply(self) -> tuple[type[Exception], ...]:

@@ -59,6 +59,20 @@ class Role(StrEnum):
     SPECTATOR = "spectator"
 
 
+COLOURS = (
+    "blue",
+    "red",
+    "green",
+    "yellow",
+    "purple",
+    "orange",
+    "teal",
+    "pink",
+    "brown",
+    "grey",
+    "black",
+    "white",
+)
 PLAYERS = (Role.STAFF, Role.COMMANDER)
 
 

@@ -57,5 +57,6 @@ Faces = Annotated[tuple[Face, ...], Field(max_length=100)]
 MOST_SIDES = 100
 AnyFaces = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_SIDES)], ...], Field(max_length=100)]
 Turn = Annotated[int, Field(ge=1, le=1_000_000)]
-HourSeconds = Annotated[int, Field(ge=1, le=31_536_000)]
+LONGEST_HOUR = 31_536_000  # A year, which is as good as no timer. The pages show none.
+HourSeconds = Annotated[int, Field(ge=1, le=LONGEST_HOUR)]
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)

@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from watchkeeper.commands import backup, health, restore, roster, ruleset, serve, simulate, table, verify
+from watchkeeper.commands import (
+    backup,
+    health,
+    restore,
+    roster,
+    ruleset,
+    scenario,
+    serve,
+    simulate,
+    table,
+    verify,
+)
 from watchkeeper.commands.terminal import plain_failures
 
 app = typer.Typer(
@@ -24,6 +35,7 @@ for command in (
     restore.restore,
     simulate.simulate,
     roster.roster,
+    scenario.scenario,
     verify.verify,
     health.health,
 ):

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 
 from rules import prose
 from rules.names import Names
-from rules.seats import members
+from rules.seats import COLOURS, members
 from rules.values import Json
 from web.campaign_asks import TITLES
 
@@ -101,7 +101,8 @@ def is_branch(value: object) -> bool:
 @register.simple_tag(takes_context=True)
 def side_class(context: Context, side: str | None) -> str:
     """Each side has a shape and a pattern as well as a colour."""
-    return f"side-{context['sides'].index(side) % 2}" if side in context["sides"] else "no-side"
+    colour = context["side_colours"].get(side)
+    return f"side side-{COLOURS.index(colour)}" if colour in COLOURS else "no-side"
 
 
 @register.simple_tag(takes_context=True)

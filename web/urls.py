@@ -14,6 +14,7 @@ of_a_seat = [
     path("export", audit.export),
     path("disputes", audit.disputes),
     path("status", report.status),
+    path("handout", report.handout),
     path("report", report.after_action),
     path("form/<slug:action>", drafts.form),
     path("fields/<slug:action>", drafts.fields),

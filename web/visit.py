@@ -22,9 +22,10 @@ from rules.engine.log.codec import codec_for, is_at_desk
 from rules.engine.play.offers import AllowedAction
 from rules.malformed import Malformed
 from rules.names import Names
+from rules.prose import capitalised
 from rules.ruleset import Ruleset
 from rules.seats import Role
-from rules.values import Json
+from rules.values import LONGEST_HOUR, Json
 from web.errors import View, page
 from web.post import Post
 
@@ -82,6 +83,10 @@ class Visit:
         )
         return {each["type"]: each for each in allowed if is_at_desk(kinds[each["type"]])}
 
+    def _whole_score(self) -> bool:
+        """Whether the game adds points of its own to the umpire's."""
+        return bool(self.state["desk"]["results"]["points"]) and self.ruleset.points is not None
+
     def _also_held(self) -> list[Post]:
         """The other seats of this campaign that the browser holds, as when one player has two forces."""
         ours, own = (cookie_name(self.sender.campaign_id, name) for name in ("", self.sender.name))
@@ -110,6 +115,7 @@ class Visit:
             "clock": state["clock"],
             "at_desk": self._at_desk,
             "desk": self.state["desk"],
+            "whole_score": self._whole_score,
             "post": Post(self.seat, self.state),
             "also_held": self._also_held,
             "citable": lambda: [*self.state["desk"]["house_rules"], *self.ruleset.citable],
@@ -119,12 +125,17 @@ class Visit:
             "ruleset": self.ruleset,
             "take_back": self._take_back,
             "timed": any(self.ruleset.ticks(1)),
+            "has_timer": state["clock"]["hour_seconds"] < LONGEST_HOUR,
+            "period": capitalised(state["clock"]["hour_word"])
+            if self.ruleset.pages.period == "Hour"
+            else self.ruleset.pages.period,
             "campaign": campaign.id,
             "seat": self.seat.at_table,
             "sender": self.sender.at_table,
             "base": f"/c/{campaign.id}/{self.sender.name}/",
             "acting": f"for={self.seat.name}" if acting else "",
             "sides": list(self.state["side_names"]),
+            "side_colours": self.state["side_colours"],
             "names": SimpleLazyObject(
                 lambda: Names(state["game"], self.state["side_names"], self.state["seat_names"])
             ),

@@ -148,6 +148,7 @@ class LoadTable(Action[TableGame]):
     """Roll on an owner's table from now on. A warped one is accepted, and the log says so."""
 
     tag = "load_table"
+    from_file = True
     name: Id
     table: Table
 

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from rules.decisions import may_send
 from rules.dice import TRIAL_SEED, Dice, Ledger
+from rules.engine.desk.house_rules import citable
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record
 from rules.engine.log.replay import replay
@@ -55,12 +56,12 @@ def run_check(name: str, ruleset: Ruleset[Any], seed: int = 0) -> Result:
 
 
 def names_are_declared(ruleset: Ruleset[Any], random: Random) -> str | None:
-    codec, rules = codec_for(ruleset), {rule.id for rule in ruleset.citable}
+    codec = codec_for(ruleset)
     _require_own_tags(ruleset.events, codec.events)
     _require_own_tags(ruleset.actions, codec.all_actions)
     for game, move in _random_play(ruleset, random):
         for event in move.events:
-            if unknown := set(event.rules) - rules:
+            if unknown := set(event.rules) - {rule.id for rule in citable(ruleset, game.campaign)}:
                 raise Fault(
                     f"{place_of(type(event.data))} cites {min(unknown)}, which is not among the rules."
                 )

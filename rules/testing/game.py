@@ -13,7 +13,7 @@ from rules import registry
 from rules.engine.campaign import CampaignState, Moment
 from rules.engine.corrections.preview import Preview
 from rules.engine.corrections.rulings import IssueRuling
-from rules.engine.desk.founding import NewCampaign, first_event
+from rules.engine.desk.founding import NewCampaign, first_event, secret_events
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record, ShownEvent
@@ -62,7 +62,7 @@ class Game:
         request = parse(NewCampaign, json.dumps(body))
         created = first_event(self.ruleset, request, "campaign", self.seed, SIGNING_KEY)
         self.campaign: CampaignState[Any] = created.opening_state(self.ruleset, self.time.now)
-        self._referee(lambda referee: referee.create(created))
+        self._referee(lambda referee: referee.create(created, secret_events(self.ruleset, request)))
 
     def act(
         self,

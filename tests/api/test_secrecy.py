@@ -46,10 +46,11 @@ class Twins:
         ]
 
     def outsiders(self, side):
+        friends = [side, *self.first.view().get("sides", {}).get(side, {}).get("allies", ())]
         return [
             name
             for name, seat in self.seats.items()
-            if seat["side"] != side and (seat["side"] or seat["role"] != "umpire")
+            if seat["side"] not in friends and (seat["side"] or seat["role"] != "umpire")
         ]
 
     def assert_alike(self, responses):
@@ -81,7 +82,17 @@ class Twins:
         readings += [("explain", {"path": key}) for key in self.first.view(seat)]
         for route, query in readings:
             self.assert_alike([twin.get(seat, route, **query) for twin in self.pair])
-        for path in ("", "hall", "everything", "audit", "disputes", "status", "report", "messages"):
+        for path in (
+            "",
+            "hall",
+            "everything",
+            "audit",
+            "disputes",
+            "status",
+            "report",
+            "messages",
+            "handout",
+        ):
             self.assert_alike([twin.page(seat, path) for twin in self.pair])
 
     def assert_kept(self, seat, secret, random):
@@ -97,7 +108,7 @@ class Twins:
 
     def assert_no_ruling_tells(self, side, secret, random):
         """The other side's umpire previews at random. Then the secret is disputed, and voided."""
-        (rival,) = [seat for seat in self.outsiders(side) if self.seats[seat]["role"] == "umpire"]
+        rival = next(seat for seat in self.outsiders(side) if self.seats[seat]["role"] == "umpire")
         for _ in range(15):
             ruling = random_ruling(random, self.first.events(seat=rival))
             self.assert_alike(

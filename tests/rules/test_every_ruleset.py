@@ -23,7 +23,7 @@ pytestmark = pytest.mark.parametrize("ruleset", installed())
 def test_random_play_keeps_every_invariant_and_replays_to_the_same_state(ruleset, seed):
     game, random = Game(ruleset, dice_seed=str(seed)), Random(seed)
     seats = seats_of(game) if seed % 2 else busy_seats(seats_of(game))
-    known = {rule.id for rule in game.ruleset.rules}
+    known = {rule.id for rule in (*game.ruleset.rules, *game.campaign.game.own_rules())}
     for move in range(400):
         if move % 20 == 0:
             assert game.state(random.choice(sorted(seats)))["seq"] == len(game.log)

@@ -29,10 +29,20 @@ PROBLEM = {
 }
 
 
+def shortened(view):
+    """Two of each kind of thing show its shape."""
+    many = (
+        key
+        for key, part in view.items()
+        if isinstance(part, dict) and all(isinstance(each, dict) for each in part.values())
+    )
+    return view | {key: dict(list(view[key].items())[:2]) for key in many}
+
+
 def examples_of(ruleset, name_of):
     by_bots, at_random, random = Game(ruleset), Game(ruleset), Random(1)
     by_bots.ruleset.bots(Hall(by_bots), random)
-    yield name_of(by_bots.ruleset.view_type), at_random.view()
+    yield name_of(by_bots.ruleset.view_type), shortened(at_random.view())
     for _ in range(1000):
         with suppress(Refused, Malformed, AssertionError):
             at_random.act(*random_move(at_random, random, busy_seats(seats_of(at_random)), ["end_campaign"]))
@@ -59,7 +69,12 @@ def answers():
             "events": [started],
             "checkpoint": checkpoint,
         },
-        "State": {**game.state("nato-staff"), "checkpoint": checkpoint, "server_time": game.time.after(5)},
+        "State": {
+            **(state := game.state("nato-staff")),
+            "game": shortened(state["game"]),
+            "checkpoint": checkpoint,
+            "server_time": game.time.after(5),
+        },
     }
 
 

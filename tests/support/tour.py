@@ -29,6 +29,7 @@ DETOURS = {
         ({}, ("report_losses",)),
     ],
     "global-war": [({}, ()), (_AT_THE_BORDER, ("declare_overrun", "roll_attack", "counterattack"))],
+    "homebrew": [({}, ()), ({"settings": {"rules_wait_for_dice": True}}, ())],
     "next-war": [({"sites": [*new_campaign("next-war")["scenario"]["sites"], _LOST_PORT]}, ())],
     "north-german-plain": [
         (
@@ -88,7 +89,7 @@ class Tour:
 
 def stops(http, ruleset):
     """A tour, a seat, an action and its data, once for each action. Send it, then call `follow`."""
-    left = [kind for kind in Game(ruleset).ruleset.actions if kind.sendable() and kind.tag != "load_table"]
+    left = [kind for kind in Game(ruleset).ruleset.actions if kind.sendable() and not kind.from_file]
     for seed, (scenario, preferred) in zip(range(GAMES), cycle([*DETOURS.get(ruleset, ()), ({}, ())])):
         tour = Tour(http, ruleset, seed, **scenario)
         for _ in range(MOVES):

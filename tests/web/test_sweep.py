@@ -13,7 +13,7 @@ from tests.support.forms import settle
 from tests.support.looks import faults_of, ids_in
 from tests.support.tour import Tour
 
-PAGES = ("", "everything", "messages", "hall", "audit", "disputes", "status", "report")
+PAGES = ("", "everything", "messages", "hall", "audit", "disputes", "status", "report", "handout")
 LONG = " of the Northernmost Panzergrenadierlehrbataillon"
 PRESS = "opener => (opener.querySelector('button') ?? opener).dispatchEvent(new MouseEvent('click'))"
 A_REFUSED_TAP = """import("/static/web/outbox.js").then(
@@ -28,7 +28,12 @@ def long_named(node):
 
 def in_mid_play(http, ruleset):
     """With a ruling made, a dispute that waits, and a full desk."""
-    tour = Tour(http, ruleset, 1, **long_named(new_campaign(ruleset)["scenario"]))
+    scenario = new_campaign(ruleset)["scenario"]
+    if installed()[ruleset].workbooks:  # Its names are shorter, and other cells refer to most of them.
+        scenario["forces"] = [row | {"name": (row["name"] + LONG)[:50]} for row in scenario["forces"]]
+    else:
+        scenario = long_named(scenario)
+    tour = Tour(http, ruleset, 1, **scenario)
     for _ in range(80):
         tour.play_on()
     campaign = tour.campaign

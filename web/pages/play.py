@@ -20,7 +20,7 @@ from web.visit import Visit, seat_page, seats_to_act_for
 
 JUST_RANG = timedelta(minutes=2)
 # These have buttons of their own, beside what they are about.
-ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling", "load_table")
+ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling")
 
 
 @seat_page
@@ -75,7 +75,10 @@ def _at_hand(visit: Visit) -> dict[str, Any]:
     mine = [
         summary_of(kind)
         for kind in kinds
-        if kind.sendable() and may_send(seat, kind) and kind.tag not in ELSEWHERE and not is_at_desk(kind)
+        if kind.sendable()
+        and may_send(seat, kind)
+        and kind.tag not in ELSEWHERE
+        and not (kind.from_file or is_at_desk(kind))
     ]
     rang_at = entries.last_time_of(visit.seat.campaign, BellRang.tag)
     next_bell = visit.seat.campaign.next_bell_at

@@ -4,7 +4,7 @@ from itertools import islice
 
 from django.http import HttpResponse
 
-from campaigns import docket, entries
+from campaigns import docket, entries, reading
 from campaigns.timeline import standing
 from rules.engine.desk.briefings import BriefingGiven
 from rules.engine.desk.free_rolls import DiceRolled
@@ -32,6 +32,15 @@ TOLD = (
 @seat_page
 def status(visit: Visit) -> HttpResponse:
     return visit.render(visit.own_template("status", "status"))
+
+
+@seat_page
+def handout(visit: Visit) -> HttpResponse:
+    """A ruleset with a question of this name gets its answer."""
+    asked = "handout" in visit.ruleset.questions and reading.ask(visit.seat, "handout", {})
+    return visit.render(
+        visit.own_template("handout", "handout"), answer=asked and asked.model_dump(mode="json")
+    )
 
 
 @seat_page

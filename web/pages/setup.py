@@ -12,11 +12,12 @@ from api.routes.rulesets import ruleset_named
 from api.uploads import OVER_LIMIT
 from rules import registry
 from rules.asks import Draft
-from rules.engine.desk.founding import campaign_in, read_scenario
+from rules.engine.desk.founding import read_scenario
+from rules.engine.desk.workbooks import campaign_of
 from rules.engine.play.objections import in_a_file
 from rules.malformed import Malformed
 from rules.ruleset import Ruleset, Scenario, Settings
-from rules.values import Json
+from rules.values import LONGEST_HOUR, Json
 from web.errors import page
 from web.forms import Form
 from web.shapes import shape_of
@@ -26,15 +27,21 @@ NO_GAME: Json = {"game": {}, "side_names": {}, "seat_names": {}}
 
 @page
 def form(request: HttpRequest, ruleset: str = "") -> HttpResponse:
-    """A POST of a scenario file, or of a whole campaign, gives the same page for that, or its faults."""
+    """A POST of a scenario file, a workbook or a campaign gives the same page for that, or its faults."""
     rules = ruleset_named(ruleset or next(iter(registry.installed())))
+    if (
+        request.method != "POST"
+        and rules.workbooks
+        and (own := rules.workbooks.examples.get(request.GET.get("example", "")))
+    ):
+        return _drawn(request, rules, own(), read_scenario(rules.scenario_type, own()["scenario"]))
     if request.method != "POST":
         return _drawn(request, rules, rules.sample_campaign(), rules.sample)
     require_organiser(request.headers.get("Authorization", ""))
     if limit := request.META.get("asgi.scope", {}).get(OVER_LIMIT):
         raise too_large(limit)
     try:
-        campaign = {"name": rules.title, "ruleset": rules.name, **campaign_in(request.body)}
+        campaign = campaign_of(rules, request.body)
         if campaign["ruleset"] != rules.name:
             other = registry.installed().get(str(campaign["ruleset"]))
             advice = (
@@ -61,7 +68,10 @@ def _drawn(request: HttpRequest, rules: Ruleset[Any], campaign: Json, scenario: 
         "ruleset": rules,
         "sample": campaign,
         "own": request.method == "POST",
-        "minutes": f"{scenario.hour_seconds / 60:g}",
+        "minutes": "" if scenario.hour_seconds == LONGEST_HOUR else f"{scenario.hour_seconds / 60:g}",
+        "examples": {key: each()["name"] for key, each in rules.workbooks.examples.items()}
+        if rules.workbooks
+        else {},
         "settings": Form(draft, rules.pages.asks).fields(shape_of(type(settings))),
         "timed": any(rules.ticks(1)),
     }

@@ -36,7 +36,7 @@ class ClockStarted(ClockEvent):
         state.clock.run(self.next_bell_at)
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"The clock starts, and hour {self.hour} begins."
+        return f"The clock starts, and {state.game.hour_word()} {self.hour} begins."
 
 
 class ClockPaused(ClockEvent):
@@ -93,7 +93,7 @@ class HourExtended(ClockEvent):
             clock.seconds_left = (clock.seconds_left or 0) + self.seconds
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"The hour is extended by {duration(self.seconds)}."
+        return f"The {state.game.hour_word()} is extended by {duration(self.seconds)}."
 
 
 class HourLengthSet(ClockEvent):
@@ -104,7 +104,7 @@ class HourLengthSet(ClockEvent):
         state.clock.hour_seconds = self.seconds
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"Each hour that begins from now on lasts {duration(self.seconds)}."
+        return f"Each {state.game.hour_word()} that begins from now on lasts {duration(self.seconds)}."
 
 
 class BellRang(ClockEvent):
@@ -122,7 +122,8 @@ class BellRang(ClockEvent):
             state.clock.stop(ClockStatus.PAUSED, float(state.clock.hour_seconds))
 
     def describe(self, state: CampaignState[Any]) -> str:
-        return f"The bell ends hour {self.hour}, and hour {self.hour + 1} begins."
+        hour = state.game.hour_word()
+        return f"The bell ends {hour} {self.hour}, and {hour} {self.hour + 1} begins."
 
 
 class ClockStopped(ClockEvent):

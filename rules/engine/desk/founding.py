@@ -1,5 +1,6 @@
 """From an organiser's request to a campaign's first event."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from hashlib import sha256
 from typing import Annotated, Any, Literal
@@ -13,7 +14,7 @@ from rules.engine.log.chain import public_key_of
 from rules.engine.log.lenient import reader_of
 from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
-from rules.ruleset import G, Ruleset, Scenario
+from rules.ruleset import Event, G, Ruleset, Scenario
 from rules.seats import Role, Seat
 from rules.values import Id, Json, Name, Strict
 
@@ -79,7 +80,7 @@ class CampaignCreated(CampaignEvent):
 def first_event(
     ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes
 ) -> CampaignCreated:
-    scenario = read_scenario(ruleset.scenario_type, request.scenario)
+    scenario, _ = ruleset.sealed_opening(read_scenario(ruleset.scenario_type, request.scenario))
     own = {seat.name: seat for seat in ruleset.seats(ruleset.opening(scenario))}
     sides = sorted({seat.side for seat in own.values() if seat.side})
     faults = []
@@ -104,6 +105,11 @@ def first_event(
         seed_hash=sha256(seed).hexdigest(),
         seed_chosen=request.dice_seed is not None,
     )
+
+
+def secret_events(ruleset: Ruleset[Any], request: NewCampaign) -> Sequence[Event[Any]]:
+    """Those that follow the first, with what it leaves out."""
+    return ruleset.sealed_opening(read_scenario(ruleset.scenario_type, request.scenario))[1]
 
 
 def read_scenario(kind: type[Scenario], sent: Json) -> Scenario:

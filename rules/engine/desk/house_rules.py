@@ -59,7 +59,10 @@ class AddHouseRule(DeskAction):
 
 
 def house_rules(state: CampaignState[Any]) -> list[Rule]:
-    return [Rule(id=key, text=text, source=SOURCE, ours=None) for key, text in state.desk.house_rules.items()]
+    added = (
+        Rule(id=key, text=text, source=SOURCE, ours=None) for key, text in state.desk.house_rules.items()
+    )
+    return [*added, *state.game.own_rules()]
 
 
 def citable(ruleset: Ruleset[Any], state: CampaignState[Any]) -> list[Rule]:

@@ -91,7 +91,6 @@ class Desk:
     house_rules: dict[str, str] = field(default_factory=dict)
     objectives: Pieces[Objective] = field(default_factory=Pieces)
     awards: list[Award] = field(default_factory=list)
-    score_hidden: bool = False
     result: Result | None = None
     postings: dict[str, Posting] = field(default_factory=dict)  # By umpire.
     sittings: list[Span] = field(default_factory=list)  # Those that have not ended, in order.

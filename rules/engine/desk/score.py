@@ -20,7 +20,7 @@ from rules.engine.desk.ending import ResultEvent
 from rules.engine.desk.papers import Award, Objective
 from rules.prose import counted, said
 from rules.refusals import Refused, look_up
-from rules.ruleset import Events
+from rules.ruleset import Events, Ruleset
 from rules.seats import EVERYONE, UMPIRES, Audience, Seat
 from rules.values import Id, Name, Prose
 
@@ -37,6 +37,7 @@ class ObjectiveAdded(AddressedEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.desk.objectives[self.objective] = Objective(self.name, self.points, self.holder)
+        _add_up(state)
 
     def describe(self, state: CampaignState[Any]) -> str:
         worth = counted(self.points, "point")
@@ -50,6 +51,7 @@ class ObjectiveHeld(AddressedEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.desk.objectives[self.objective].holder = self.holder
+        _add_up(state)
 
     def describe(self, state: CampaignState[Any]) -> str:
         return f"{state.desk.objectives[self.objective].name} is now held by {_holder(state, self.holder)}."
@@ -64,6 +66,7 @@ class PointsAwarded(AddressedEvent):
 
     def evolve(self, state: CampaignState[Any]) -> None:
         state.desk.awards.append(Award(self.award, self.side, self.points, self.reason))
+        _add_up(state)
 
     def describe(self, state: CampaignState[Any]) -> str:
         change = f"{'loses' if self.points < 0 else 'gains'} {counted(abs(self.points), 'point')}"
@@ -75,7 +78,7 @@ class ScoreHidden(CampaignEvent):
     hidden: bool
 
     def evolve(self, state: CampaignState[Any]) -> None:
-        state.desk.score_hidden = self.hidden
+        state.game.umpires_score.hidden = self.hidden
 
     def describe(self, state: CampaignState[Any]) -> str:
         return "The score is kept from the players." if self.hidden else "The score is shown to all again."
@@ -173,7 +176,7 @@ class HideScore(DeskAction):
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
-        yield cls(hidden=not state.campaign.desk.score_hidden)
+        yield cls(hidden=not state.campaign.game.umpires_score.hidden)
 
 
 class CorrectResult(CampaignAction):
@@ -196,9 +199,14 @@ class CorrectResult(CampaignAction):
         yield cls(reason="Why")
 
 
-def points_of(state: CampaignState[Any]) -> dict[str, int]:
+def points_of(ruleset: Ruleset[Any], state: CampaignState[Any]) -> dict[str, int]:
+    shares = (state.game.umpires_score.points, ruleset.points(state.game) if ruleset.points else {})
+    return {side: sum(share.get(side, 0) for share in shares) for side in state.sides}
+
+
+def _add_up(state: CampaignState[Any]) -> None:
     held, awards = state.desk.objectives.values(), state.desk.awards
-    return {
+    state.game.umpires_score.points = {
         side: sum(each.points for each in held if each.holder == side)
         + sum(each.points for each in awards if each.side == side)
         for side in state.sides
@@ -206,7 +214,7 @@ def points_of(state: CampaignState[Any]) -> dict[str, int]:
 
 
 def readers_of_score(state: CampaignState[Any]) -> Audience:
-    return UMPIRES if state.desk.score_hidden and not state.ended else EVERYONE
+    return UMPIRES if state.game.umpires_score.hidden and not state.ended else EVERYONE
 
 
 def _readers(moment: Moment, seat: Seat, side: str | None) -> Audience:

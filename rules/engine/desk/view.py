@@ -82,10 +82,10 @@ def view_desk(ruleset: Ruleset[Any], state: CampaignState[Any], eyes: Seat) -> D
 def _results(ruleset: Ruleset[Any], state: CampaignState[Any], eyes: Seat) -> Results:
     shown, result = eyes.sees(readers_of_score(state)), result_of(ruleset, state)
     return Results(
-        points=points_of(state) if shown else {},
+        points=points_of(ruleset, state) if shown else {},
         winner=result.winner,
         reason=result.reason,
-        hidden=state.desk.score_hidden and not state.ended,
+        hidden=state.game.umpires_score.hidden and not state.ended,
         objectives=dict(state.desk.objectives) if shown else {},
         awards=state.desk.awards if shown else [],
     )

@@ -45,6 +45,7 @@ class Explanation(Frozen):
     path: str
     name: str = Field(description="Such as `Brigade Nord: command modifier`.")
     value: JsonValue
+    workings: list[str] = Field(description="If it is worked out: its formula, then with the numbers in.")
     seq: int = Field(description="The moment that is explained.")
     since: int = Field(description="The entry from which it is traced: 1, unless the log is very long.")
     initial: JsonValue = Field(description="The value then.")
@@ -94,6 +95,7 @@ class Inquiry:
             path=path,
             name=Names(view).at(keys),
             value=ends[1].value,
+            workings=list(self.log.ruleset.workings(state.game, self.eyes, keys)),
             seq=state.seq,
             since=since,
             initial=ends[0].value,

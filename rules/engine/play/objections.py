@@ -38,6 +38,9 @@ def in_a_file(error: Malformed) -> Iterator[Fault]:
     """Each says where it is, since it has no field to stand beside: `Leopard 1, count: …`."""
     names = Names({})
     for fault in error.faults:
+        if fault.field.startswith("sheet "):  # It quotes the organiser's own names, which must stay as typed.
+            yield Fault(field=fault.field, message=capitalised(str(fault)))
+            continue
         steps = fault.field.removeprefix("scenario").strip(".").split(".")
         last = max((place for place, step in enumerate(steps) if step.isdecimal()), default=-1)
         own = [f"number {int(step) + 1}" if step.isdecimal() else names.value(step) for step in steps]

@@ -1,6 +1,6 @@
 """Turns an action, and all that it sets off, into entries for the log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
@@ -25,7 +25,7 @@ from rules.engine.play.decisions import (
 )
 from rules.engine.play.submissions import Submission
 from rules.refusals import Forbidden
-from rules.ruleset import LONGEST_CASCADE, Action
+from rules.ruleset import LONGEST_CASCADE, Action, Event
 from rules.seats import EVERYONE, SYSTEM, Seat
 
 
@@ -41,8 +41,9 @@ class Referee:
     written: list[tuple[Entry, Record]] = field(default_factory=list)
     reached_back_to: int | None = None  # The earliest entry that a correction changed.
 
-    def create(self, created: CampaignCreated) -> None:
-        self._write(Outcome(created), "setup", 0)
+    def create(self, created: CampaignCreated, secrets: Sequence[Event[Any]]) -> None:
+        for event in (created, *secrets):
+            self._write(Outcome(event), "setup", 0)
         self._run_due()
 
     def submit(self, sender: Seat, submission: Submission) -> None:

@@ -1,6 +1,7 @@
 """The only ways out for anything secret: a seat's view of the state or of an entry, and its questions."""
 
 from datetime import datetime
+from itertools import cycle
 from typing import Any
 
 from pydantic import Field, SerializeAsAny
@@ -15,13 +16,14 @@ from rules.engine.play.offers import AllowedAction, allowed_actions
 from rules.malformed import Malformed, parse
 from rules.names import Names
 from rules.ruleset import GameView, Ruleset
-from rules.seats import SYSTEM, Audience, Seat, only
+from rules.seats import COLOURS, SYSTEM, Audience, Seat, only
 from rules.values import Frozen, Json
 
 
 class ClockView(Frozen):
     status: ClockStatus
     hour: int = Field(description="0 before the start.")
+    hour_word: str = Field(description="What the players call it, such as `hour` or `turn`.")
     hour_seconds: int
     next_bell_at: datetime | None = Field(description="While running.")
     seconds_left: float | None = Field(description="While paused or held.")
@@ -37,6 +39,7 @@ class SeatView(Frozen):
     seat_names: dict[str, str] = Field(description="What to call each seat, also those that have left.")
     seats: list[Seat] = Field(description="Those that are in the game.")
     side_names: dict[str, str] = Field(description="What to call each side.")
+    side_colours: dict[str, str] = Field(description="Such as `blue`.")
     clock: ClockView
     game: SerializeAsAny[GameView]
     desk: DeskView
@@ -71,6 +74,7 @@ def view_state(
         seat_names={name: state.seat_name(name) for name in state.seats | state.departed},
         seats=list(state.seats.values()),
         side_names={side: state.side_name(side) for side in state.sides},
+        side_colours=_colours(state),
         clock=view_clock(state),
         game=ruleset.view(state.game, eyes),
         desk=view_desk(ruleset, state, eyes),
@@ -80,6 +84,12 @@ def view_state(
         names = Names(view.game.model_dump(mode="json"), view.side_names, view.seat_names)
         view.allowed_actions.extend(allowed_actions(log, state, seat, names))
     return view
+
+
+def _colours(state: CampaignState[Any]) -> dict[str, str]:
+    own = {side: state.game.colour_of(side) for side in state.sides}
+    free = cycle([each for each in COLOURS if each not in own.values()] or COLOURS)
+    return {side: colour or next(free) for side, colour in own.items()}
 
 
 def names_for(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> Names:
@@ -97,6 +107,7 @@ def view_clock(state: CampaignState[Any]) -> ClockView:
     return ClockView(
         status=clock.status,
         hour=state.game.hour,
+        hour_word=state.game.hour_word(),
         hour_seconds=clock.hour_seconds,
         next_bell_at=clock.next_bell_at,
         seconds_left=clock.seconds_left,

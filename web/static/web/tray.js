@@ -9,7 +9,14 @@ import { mend } from "./sheet.js";
 const tray = one("#outbox");
 const URGENCY = ["refused", "waiting", "accepted"];
 // These have sheets of their own, or no form at all.
-const FORMLESS = ["issue_ruling", "raise_dispute", "withdraw_dispute", "take_back", "load_table"];
+const FORMLESS = [
+  "issue_ruling",
+  "raise_dispute",
+  "withdraw_dispute",
+  "take_back",
+  "load_table",
+  "amend_rules",
+];
 let [shown, unfolded] = ["", false];
 
 export function showTray() {

@@ -1,0 +1,1 @@
+"""From a workbook's rows to rules that can be played, with every fault that they have."""

@@ -1,0 +1,286 @@
+"""A whole workbook, compiled. A faulty one gives a book too, so stricter checks never bar an old game."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+from rules.homebrew.book.cast import Cast, Value
+from rules.homebrew.book.parts import Asked, Button, Card, Contest, Deck, Rule, Step
+from rules.homebrew.book.rows import Flaw, Row, unknown
+from rules.homebrew.book.tables import read_tables
+from rules.homebrew.language.effects import Effects, local
+from rules.homebrew.language.formulas import FAULTY, Compiler, Formula, narrowest
+from rules.homebrew.language.functions import FUNCTIONS, group_of
+from rules.homebrew.language.grammar import KEYWORDS, Unreadable, parse
+from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, a, key_of
+from rules.homebrew.language.world import MOST_WORK
+from rules.homebrew.layout import KINDS, MOMENTS, OF, SHEETS
+from rules.sheets import slug
+
+LONGEST_CHAIN, MOST_COPIES, MOST_ASKED = 8, 100, 10
+PRESSER = local("presser", Formula(FAULTY.run, "side", own=True))
+
+
+@lru_cache(maxsize=64)
+def cast_of(source: str) -> Cast:
+    """`source` is the workbook's sheets, as JSON."""
+    return _cast(source)
+
+
+@lru_cache(maxsize=64)
+def book_of(source: str) -> "Book":
+    return Book(_cast(source))  # One of its own, since compiling fills in the values.
+
+
+def _cast(source: str) -> Cast:
+    flaws, sheets = list[Flaw](), json.loads(source)
+    rows = {
+        name: [Row(name, n, cells, flaws) for n, cells in enumerate(sheets.get(name, ()))] for name in SHEETS
+    }
+    return Cast(rows, flaws)
+
+
+class Book:
+    def __init__(self, cast: Cast) -> None:
+        self.cast, self.tables, sheets = cast, read_tables(cast.sheets["tables"]), cast.sheets
+        self.period = cast.rows["campaign"][CAMPAIGN]["period"] or "Turn"
+        self.workings: dict[Value, Compiler] = {}
+        self._deriving: list[Value] = []
+        self._depth: dict[Value, int] = {}
+        self._fired_by = {slug(moment): moment for moment in MOMENTS}
+        self.decks, self.cards = dict[str, Deck](), dict[str, Card]()
+        for row in sheets["decks"]:
+            self._read_card(row)
+        self.buttons = {
+            key: self._button(row) for row in sheets["buttons"] if (key := self._trigger(row, "name"))
+        }
+        contests = {key: row for row in sheets["contests"] if (key := self._trigger(row, "name"))}
+        self.rules = list(_grouped(sheets["rules"]))
+        hides = any(re.match(r"(?i)\s*set\s+(\w+\.)*hidden\b", row["do"]) for row in sheets["rules"])
+        if hides or any(force.get("hidden") for force in cast.cells["force"].values()):
+            cast.values["force"]["area"].seen = Seen.OWN_SIDE
+        for rule in self.rules:  # First, since a value with no cells has the kind that a rule gives it.
+            self._compile(rule, contests)
+        for value in (each for values in cast.values.values() for each in values.values()):
+            self.kind_of(value)
+        for key, button in self.buttons.items():
+            self._guard(button, self.rules_for(key))
+        self.contests = {key: self._contest(row) for key, row in contests.items()}
+
+    @property
+    def flaws(self) -> list[Flaw]:
+        order = list(SHEETS)
+        return sorted(
+            dict.fromkeys(self.cast.flaws), key=lambda each: (order.index(each.sheet), each.row or 0)
+        )
+
+    @cached_property
+    def presses_reach_others(self) -> bool:
+        """If one does, all write an entry for each side, so that their number tells nothing."""
+        return any(
+            rule.reaches_others or (rule.seen and rule.each != button.of)
+            for key, button in self.buttons.items()
+            for rule in self.rules_for(key)
+        )
+
+    def rules_for(self, when: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.when == when]
+
+    def kind_of(self, value: Value) -> Kind:
+        """A formula is compiled when its kind is first needed."""
+        if value.row and value.formula and not value.derive:
+            if value in self._deriving:
+                circle = " needs ".join(
+                    each.label for each in (*self._deriving[self._deriving.index(value) :], value)
+                )
+                value.row.fault("formula", f"it goes round in a circle: {circle}")
+                return "any"
+            self._derive(value, value.row)
+        elif value.kind == "any" and not value.formula:
+            value.kind = "number"
+        return value.kind
+
+    def _derive(self, value: Value, row: Row) -> None:
+        compiler = self.workings[value] = self._compiler(row, "formula", value.of)
+        too_deep = f"values are worked out from one another at most {LONGEST_CHAIN} deep"
+        self._deriving.append(value)
+        found = (
+            compiler.refuse(too_deep)
+            if len(self._deriving) > LONGEST_CHAIN
+            else compiler.read(value.formula, value.kind)
+        )
+        self._deriving.pop()
+        self._depth[value] = 1 + max((self._depth.get(each, 0) for each, _ in compiler.reads), default=0)
+        circular = any(each.formula and not each.derive for each, _ in compiler.reads)
+        if self._depth[value] == LONGEST_CHAIN + 1:
+            found = compiler.refuse(too_deep)
+        if found.kind in ("none", "bid", "campaign"):
+            found = compiler.refuse(f"a value cannot be {a(found.kind)}")
+        value.derive, value.kind = FAULTY.run if circular else found.run, found.kind
+        self._require_safe(compiler, value.seen, f"{value.label} is seen by {value.seen}")
+
+    def _compiler(self, row: Row, column: str, subject: Kind) -> Compiler:
+        return Compiler(self, subject, partial(row.fault, column), FUNCTIONS)
+
+    def _require_safe(self, compiler: Compiler, seen: Seen, what: str) -> None:
+        """It must show nobody a secret, and take no great time."""
+        for value, own in compiler.reads:
+            if narrowest([(value, own)]) > seen:
+                secret = (
+                    "the Area of a hidden force" if value.key == "area" and not value.row else value.label
+                )
+                whose = " and may be another side's" * (value.seen is seen)
+                compiler.fault(
+                    f"{what}, so it would give away {secret}, which is seen by {value.seen}{whose}"
+                )
+        if compiler.work * max(1, len(self.cast.names.get(compiler.subject, ()))) > MOST_WORK:
+            compiler.fault(
+                f"it would go through more than {MOST_WORK:,} things; narrow a where with area = or side ="
+            )
+
+    def _trigger(self, row: Row, column: str) -> str | None:
+        if key := row.id_at(column, self._fired_by):
+            self._fired_by[key] = row[column]
+        return key
+
+    def _read_card(self, row: Row) -> None:
+        key, card, sides = row.id_at("deck"), slug(row["card"]), self.cast.names["side"]
+        again = card in self.cards and self.cards[card].deck == key
+        if not (key and (again or self._trigger(row, "card"))):
+            return
+        deck, side = self.decks.setdefault(key, Deck(row["deck"], shared=not row["side"])), slug(row["side"])
+        copies = row.number_at("copies") if row["copies"] else 1
+        self.cards.setdefault(card, Card(row["card"], row["text"], key))
+        if deck.shared == bool(side):
+            row.fault("side", "give a Side for all the cards of a deck, or for none")
+        elif side not in ("", "each", *sides):
+            row.fault("side", unknown("side", row["side"], (*sides.values(), "each")))
+        elif isinstance(copies, int) and 0 <= copies <= MOST_COPIES:
+            for pile in sides if side == "each" else [side]:
+                deck.piles.setdefault(pile, Counter())[card] += copies
+        elif copies is not None:
+            row.fault("copies", f"should be a whole number, from 0 to {MOST_COPIES}")
+
+    def _button(self, row: Row) -> Button:
+        of: Any = row.pick("of", OF)
+        who = row.pick("who", ("commander", "staff", "umpire"), "commander" if of == "force" else "staff")
+        once = row["once_per"] and row.pick(
+            "once_per", [*dict.fromkeys((self.period.lower(), "period", "day", "game"))]
+        )
+        button = Button(row, of, who, {}, "period" if once == self.period.lower() else once or None)
+        for part in re.split(r"[;,](?=[^;,:]*:)", row["asks"]) if row["asks"] else ():
+            label, _, kind = (each.strip() for each in part.partition(":"))
+            key, choices = key_of(label), tuple(filter(None, map(str.strip, re.split(r"[/,]| or ", kind))))
+            known: Any = next(
+                (each for each in KINDS if key_of(each) == key_of(kind).replace("_or_", "_")), None
+            )
+            if not re.fullmatch(r"[a-z]\w{0,49}", key) or not (known or len(choices) > 1):
+                row.fault(
+                    "asks", "write it like losses: number; target: force; sure: yes/no; how: raid / siege"
+                )
+            elif key in (*KEYWORDS, *button.asks, *self.cast.values[of], *self.cast.values["campaign"]):
+                row.fault("asks", f"“{label}” is the name of a value already")
+            elif len(button.asks) == MOST_ASKED:
+                row.fault("asks", f"a button asks for at most {MOST_ASKED} things")
+            else:
+                button.asks[key] = Asked(label, known) if known else Asked(label, "text", choices)
+        return button
+
+    def _enter(self, compiler: Compiler, button: Button) -> None:
+        """What a button's own formulas may name. An area that it is pressed for may be anybody's."""
+        compiler.names |= {
+            key: local(key, Formula(FAULTY.run, each.kind)) for key, each in button.asks.items()
+        }
+        compiler.names["presser"] = PRESSER._replace(own=compiler.subject == button.of)
+        compiler.subject_is_own = compiler.subject in ("side", "force")
+
+    def _guard(self, button: Button, rules: list[Rule]) -> None:
+        compiler = self._compiler(button.row, "only_if", button.of)
+        self._enter(compiler, button)
+        if button.row["only_if"]:
+            button.only_if = compiler.read(button.row["only_if"], "yes/no").run
+        seen = Seen.UMPIRES if button.who == "umpire" else Seen.OWN_SIDE
+        self._require_safe(compiler, seen, f"a {button.who} sees whether {button.name} can be pressed")
+        button.secret = bool(narrowest(compiler.reads)) or any(rule.seen for rule in rules)
+
+    def _contest(self, row: Row) -> Contest:
+        budget, over = self._compiler(row, "budget", "side"), self._compiler(row, "over", "campaign")
+        amount, group = (
+            budget.read(row["budget"], "number") if row["budget"] else budget.refuse("fill this in"),
+            None,
+        )
+        try:
+            group = group_of(over, over.nodes(parse(row["over"], "formula"))[0]) if row["over"] else None
+        except Unreadable as error:
+            over.refuse(str(error))
+        if group and group.tested.kind == "bid":
+            over.refuse("it is over areas, links, forces or sides")
+        self._require_safe(budget, Seen.OWN_SIDE, f"a side sees its budget for {row['name']}")
+        self._require_safe(over, Seen.EVERYONE, f"everyone sees what {row['name']} is over")
+        return Contest(
+            name=row["name"],
+            budget=amount.run,
+            budget_is_public=not narrowest(budget.reads),
+            over=group.members if group else lambda place: [CAMPAIGN],
+            over_kind=group.tested.kind if group else "campaign",
+            lapses=row.pick("if_late", ("open", "lapse"), "open") == "lapse",
+        )
+
+    def _compile(self, rule: Rule, contests: dict[str, Row]) -> None:
+        head = rule.rows[0]
+        rule.when, button = slug(head["when"]), self.buttons.get(slug(head["when"]))
+        each: Any = head.pick("for_each", (*OF, "bid"), button.of if button else "campaign")
+        rule.each, compiler = each, self._compiler(head, "do", each)
+        if rule.when not in self._fired_by and (head["when"] or any(row["do"] for row in rule.rows)):
+            what = unknown("moment, button, card or contest", head["when"], self._fired_by.values())
+            head.fault("when", f"nothing can fire this rule: {what if head['when'] else 'fill this in'}")
+        if each == "bid" and rule.when in self._fired_by and rule.when not in contests:
+            head.fault("for_each", "nothing can fire this rule: there are bids only when a contest is opened")
+        elif each != "bid" and not self.cast.names[each]:
+            head.fault("for_each", f"nothing can fire this rule: the workbook has no {each}")
+        compiler.may_roll = True
+        if button:
+            self._enter(compiler, button)
+        elif rule.when in self.cards:
+            compiler.names["presser"] = PRESSER._replace(own=each in ("side", "campaign"))
+        elif rule.when == "battle-ends" and each == "force":
+            compiler.names["won"] = local("won", Formula(FAULTY.run, "yes/no"))
+        effects = Effects(compiler, {key: deck.name for key, deck in self.decks.items()})
+        for row in rule.rows:
+            compiler.fault, compiler.work = partial(row.fault, "if"), 1
+            condition = compiler.read(row["if"], "yes/no").run if row["if"] else None
+            compiler.fault, effects.turns_cards_up = partial(row.fault, "do"), False
+            if row["do"]:
+                rule.steps.append(
+                    Step(condition, effects.read(row["do"]), row["do"].lower().startswith("enter"), row)
+                )
+            elif row["if"] or (head["when"] and not any(each["do"] for each in rule.rows)):
+                row.fault("do", "fill this in")
+            if effects.turns_cards_up and rule.when in self.cards:
+                row.fault("do", "a card cannot turn up another, since that might never end")
+            self._require_safe(compiler, Seen.UMPIRES, "")
+        rule.seen, rule.rolls = narrowest(compiler.reads + effects.writes), compiler.rolls
+        rule.reaches_others = any(value.seen is Seen.OWN_SIDE and not own for value, own in effects.writes)
+
+
+def _grouped(rows: list[Row]) -> Iterator[Rule]:
+    rule, taken = None, set[str]()
+    for row in rows:
+        if row["id"]:
+            if len(row["id"]) > 32 or not slug(row["id"]) or slug(row["id"]) in taken:
+                row.fault("id", "an ID has letters or digits, at most 32 characters, and only one rule")
+            taken.add(slug(row["id"]))
+            yield (rule := Rule(row["id"].upper(), [row]))
+        elif rule is None:
+            row.fault("id", "the first rule needs one")
+        else:
+            rule.rows.append(row)
+            for column in ("when", "for_each"):
+                if row[column] and key_of(row[column]) != key_of(rule.rows[0][column]):
+                    row.fault(
+                        column,
+                        "a row with no ID goes on with the rule above; give it an ID, or leave this blank",
+                    )

@@ -1,0 +1,190 @@
+"""How what the rules did is logged.
+
+What everyone sees is one event for each rule. Secrets are one event for each side and one for the umpires,
+written even if empty, so that the number of face-down entries tells nothing.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import Field
+
+from rules.dice import Dice, Draw, Roll
+from rules.homebrew.book.cast import Value
+from rules.homebrew.language.kinds import CAMPAIGN, Kind, Stored, number_of, stored
+from rules.homebrew.language.world import World
+from rules.homebrew.state import State
+from rules.refusals import CannotApply
+from rules.ruleset import Event
+from rules.seats import EVERYONE, Audience
+from rules.values import Frozen
+
+
+class Change(Frozen):
+    of: Kind
+    thing: str
+    value: str
+    before: Stored
+    after: Stored = Field(
+        description="A thing is its ID, and a number that is not whole is text such as `7/2`."
+    )
+    added: bool = Field(description="The difference was added, and still is if a ruling changes `before`.")
+
+
+class Addressed(Event[State]):
+    readers: Audience
+
+    def audience(self) -> Audience:
+        return self.readers
+
+
+class ValuesChanged(Addressed):
+    tag = "values_changed"
+    cited: tuple[str, ...]
+    changes: tuple[Change, ...]
+    lines: tuple[str, ...] = Field(description="A sentence for each change, roll, and thing that was told.")
+
+    def evolve(self, state: State) -> None:
+        for change in self.changes:
+            things = state.things[change.of]
+            if change.thing not in things and change.value != "name":
+                raise CannotApply(f"there is no '{change.thing}'")
+            thing = things.setdefault(change.thing, {})
+            if change.added:
+                more = number_of(change.after) - number_of(change.before)
+                total = number_of(thing.get(change.value)) + more
+                thing[change.value] = int(total) if total.denominator == 1 else stored(total)
+            else:
+                thing[change.value] = change.after
+
+    def cites(self) -> tuple[str, ...]:
+        return self.cited
+
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path_of(each.of, each.thing, each.value) for each in self.changes))
+
+    def describe(self, state: State) -> str:
+        return " ".join(self.lines) or "The values are set."
+
+
+class NothingChanged(Addressed):
+    tag = "nothing_changed"
+    routine = True
+
+    def describe(self, state: State) -> str:
+        return "None of these secrets changes."
+
+
+@dataclass
+class Entry:
+    cited: dict[str, None] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    rolls: list[Roll] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)
+
+
+class Minutes:
+    """One action's changes, by who keeps each: EVERYONE, a side, or None for the umpires."""
+
+    def __init__(self, state: State, world: World) -> None:
+        self.state, self.world, self.rule = state, world, ""
+        self._public: list[Entry] = []
+        self._secret: dict[str | None, Entry] = {keeper: Entry() for keeper in (*world.things["side"], None)}
+        self._in_secret: dict[tuple[str, str, str], list[tuple[Entry, Change]]] = {}
+
+    def entry(self, keeper: str | None) -> Entry:
+        if keeper == EVERYONE and not (self._public and "".join(self._public[-1].cited) == self.rule):
+            self._public.append(Entry())
+        entry = self._public[-1] if keeper == EVERYONE else self._secret[keeper]
+        if self.rule:
+            entry.cited[self.rule] = None
+        return entry
+
+    def set(self, value: Value, thing: str, after: Any, *, added: bool = False) -> None:
+        world = self.world
+        if (before := world.read(value, thing)) != after:
+            keeper = self.state.keeper(world, value, thing)
+            points = value.of == "side" and value.key == "points"
+            self.record(
+                keeper, value.of, thing, value.key, stored(before), stored(after), added=added or points
+            )
+            if points:  # The umpire's share is kept by the desk.
+                world.write(
+                    "side", thing, "points", stored(after - self.state.umpires_score.points.get(thing, 0))
+                )
+            self.entry(keeper).lines.append(self._sentence(value, thing, before, after))
+
+    def record(
+        self,
+        keeper: str | None,
+        of: Kind,
+        thing: str,
+        key: str,
+        before: Stored,
+        after: Stored,
+        *,
+        added: bool = False,
+    ) -> None:
+        entry, earlier = self.entry(keeper), self._in_secret.get((of, thing, key), [])
+        if earlier and earlier[-1][0] is not entry:
+            # It has changed hands, and entries are not applied in this order.
+            for other, change in self._in_secret.pop((of, thing, key)):
+                other.changes.remove(change)
+            added = False
+        entry.changes.append(
+            change := Change(of=of, thing=thing, value=key, before=before, after=after, added=added)
+        )
+        if keeper != EVERYONE:
+            self._in_secret.setdefault((of, thing, key), []).append((entry, change))
+        self.world.write(of, thing, key, after)
+
+    def keep_dice(self, keeper: str | None, dice: Dice) -> Entry:
+        entry, (rolls, draws) = self.entry(keeper), dice.collect()
+        entry.rolls += rolls
+        entry.draws += draws
+        return entry
+
+    def events(self, dice: Dice | None, padded: Iterable[str | None]) -> Iterator[Addressed]:
+        """`padded` are the keepers that get one even if it is empty."""
+        always = set(padded)
+        for keeper, entry in (*((EVERYONE, each) for each in self._public), *self._secret.items()):
+            readers = self.state.readers(keeper)
+            if dice:
+                dice.put_back(entry.rolls, entry.draws)
+            if entry.changes or entry.lines:
+                yield ValuesChanged(
+                    readers=readers,
+                    cited=tuple(entry.cited),
+                    changes=tuple(entry.changes),
+                    lines=tuple(entry.lines),
+                )
+            elif keeper in always:
+                yield NothingChanged(readers=readers)
+
+    @property
+    def all_keepers(self) -> list[str | None]:
+        return list(self._secret)
+
+    def _sentence(self, value: Value, thing: str, before: Any, after: Any) -> str:
+        told = self.world.told
+        name, was, now = told(value.of, thing), told(value.kind, before), told(value.kind, after)
+        match (value.of, value.key if not value.row else ""):
+            case ("campaign", _):
+                return f"{value.label}: {was} to {now}."
+            case ("force", "on_map"):
+                return f"{name} {'enters' if after else 'is removed'}."
+            case ("force", "hidden"):
+                return f"{name} is {'hidden' if after else 'revealed'}."
+            case ("force", "area") if after:
+                return f"{name} is now at {now}."
+        return f"{name}: {in_lower_case(value.label)} {was} to {now}."
+
+
+def in_lower_case(label: str) -> str:
+    return label.lower() if label[1:].islower() or len(label) == 1 else label
+
+
+def path_of(of: Kind, thing: str, key: str) -> str:
+    return f"values.{key}" if thing == CAMPAIGN else f"{of}s.{thing}"

@@ -1,0 +1,105 @@
+"""The sheets of a workbook: their columns, their limits, and the help that a blank one carries."""
+
+from typing import NamedTuple
+
+from rules.seats import COLOURS
+
+OF = ("campaign", "side", "area", "link", "force")
+MOMENTS = ("start", "bell", "night", "dawn", "arrives", "battle", "battle ends")
+KINDS = ("number", "yes/no", "text", "side", "area", "link", "force")
+YES_OR_NO = ("yes", "no")
+
+
+class Layout(NamedTuple):
+    needed: tuple[str, ...]
+    optional: tuple[str, ...]
+    most_rows: int
+    help: str
+    choices: dict[str, tuple[str, ...]] = {}
+    takes_more: bool = False  # Further columns.
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.needed, *self.optional)
+
+
+SHEETS = {
+    "campaign": Layout(
+        (),
+        ("name", "period", "minutes"),
+        1,
+        "Period is your word for what a bell ends, such as Turn. With no Minutes, only the umpire rings.",
+    ),
+    "sides": Layout(
+        ("name",),
+        ("colour", "allies"),
+        12,
+        "From 2 to 12. Allies share what they see. Any column that you add is a value of each side.",
+        {"colour": COLOURS},
+        takes_more=True,
+    ),
+    "areas": Layout(
+        ("name",),
+        ("x", "y", "table", "owner", "grid"),
+        1000,
+        "Table is where its battles are played. A Grid such as 6 x 4 hexes makes A1 to F4, linked.",
+        takes_more=True,
+    ),
+    "links": Layout(
+        ("from", "to"),
+        ("cost", "one_way", "closed"),
+        5000,
+        "Each joins two areas. Cost is 1 if blank.",
+        {"one_way": YES_OR_NO, "closed": YES_OR_NO},
+        takes_more=True,
+    ),
+    "forces": Layout(
+        ("name", "side"),
+        ("area", "arrives", "hidden", "speed", "sight"),
+        2000,
+        "Each gets a seat. Arrives is the period in which it enters. Any column that you add is a value.",
+        {"hidden": YES_OR_NO},
+        takes_more=True,
+    ),
+    "values": Layout(
+        ("name", "of"),
+        ("start", "least", "most", "seen_by", "formula", "kind"),
+        200,
+        "What the game keeps count of. One with a Formula is worked out. Kind is rarely needed.",
+        {"of": OF, "seen_by": ("everyone", "own side", "umpires"), "kind": KINDS},
+    ),
+    "buttons": Layout(
+        ("name", "of"),
+        ("who", "asks", "only_if", "once_per"),
+        100,
+        "What players press. Asks is such as losses: number; target: force; how: raid / siege.",
+        {"of": OF, "who": ("commander", "staff", "umpire"), "once_per": ("period", "day", "game")},
+    ),
+    "rules": Layout(
+        ("id",),
+        ("text", "when", "for_each", "if", "do"),
+        500,
+        "One effect a row, such as add 1 to water. A row with no ID goes on with the rule above.",
+        {"when": MOMENTS, "for_each": (*OF, "bid")},
+    ),
+    "tables": Layout(
+        ("table",),
+        ("from", "to", "result"),
+        2000,
+        "For lookup. A blank From or To is open-ended. For a two-way table, add columns in place of Result.",
+        takes_more=True,
+    ),
+    "decks": Layout(
+        ("deck", "card"),
+        ("copies", "text", "side"),
+        500,
+        "With no Side the deck is shared. Write each to give every side its own, or name one side.",
+    ),
+    "contests": Layout(
+        ("name", "budget"),
+        ("over", "if_late"),
+        20,
+        "Each side spreads its Budget face down, Over such as areas where worth > 0.",
+        {"if_late": ("open", "lapse")},
+    ),
+}

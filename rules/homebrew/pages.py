@@ -1,0 +1,206 @@
+"""What the templates beside this file show, worked out from one seat's view."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from rules.asks import Ask, Draft, things
+from rules.differences import Difference
+from rules.homebrew.changes import in_lower_case
+from rules.homebrew.language.kinds import THINGS
+from rules.prose import listed, sentence
+from rules.ruleset import Measures, Pages
+from rules.values import Json
+
+MOST_CHARTS = 8
+
+
+def present(state: Json) -> Json:
+    """Each is worked out only if a template asks for it."""
+    game, seat = state["game"], state["seat"]
+    own = game["forces"].get(seat["name"]) if seat["role"] == "commander" else None
+    return {
+        "own": own,
+        "own_facts": own and _facts(game, "force", f"forces.{seat['name']}.", own["values"]),
+        "facts": _facts(game, "campaign", "", game["values"]),
+        **{f"{of}s": partial(_rows, game, of) for of in THINGS},
+        "presses": partial(_presses, state),
+        "contests": partial(_contests, state),
+    }
+
+
+def _told(game: Json, kind: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        "none"
+        if value in (None, "")
+        else game[f"{kind}s"][value]["name"]
+        if kind in THINGS
+        else str(value).replace("-", "−", kind == "number")
+    )
+
+
+def _facts(game: Json, of: str, at: str, values: Json) -> list[Json]:
+    labels = game["labels"][of]
+    return [
+        {**labels[key], "text": _told(game, labels[key]["kind"], value), "path": f"{at}values.{key}"}
+        for key, value in values.items()
+    ]
+
+
+def _rows(game: Json, of: str) -> list[Json]:
+    return [
+        {
+            **thing,
+            "key": key,
+            "side": key if of == "side" else thing.get("side") or thing.get("owner"),
+            "where": game["areas"].get(thing.get("area"), {}).get("name"),
+            "facts": _facts(game, of, f"{of}s.{key}.", thing["values"]),
+        }
+        for key, thing in game[f"{of}s"].items()
+    ]
+
+
+def _offered(state: Json, action: str) -> Iterator[tuple[Json, str]]:
+    for allowed in (each for each in state["allowed_actions"] if each["type"] == action):
+        yield from zip(allowed["choices"], allowed["labels"], strict=True)
+
+
+def _presses(state: Json) -> list[Json]:
+    game, found = state["game"], list[Json]()
+    for choice, label in _offered(state, "press"):
+        button = game["buttons"][choice["button"]]
+        found.append(
+            {
+                "choice": choice,
+                "data": {key: each for key, each in choice.items() if key != "inputs"},
+                "label": button["name"]
+                if choice["subject"] in (state["seat"]["name"], state["seat"]["side"])
+                else label,
+                "rolls": button["rolls"],
+                "asks": [
+                    {**ask, "key": key, "options": _options(game, ask)} for key, ask in button["asks"].items()
+                ],
+            }
+        )
+    return found
+
+
+def _options(game: Json, ask: Json) -> Json:
+    if ask["kind"] in THINGS:
+        return {
+            key: each["name"] for key, each in game[f"{ask['kind']}s"].items() if each.get("on_map", True)
+        }
+    return {each: each for each in (("yes", "no") if ask["kind"] == "yes/no" else ask["choices"])}
+
+
+def _contests(state: Json) -> list[Json]:
+    game, side = state["game"], state["seat"]["side"]
+    names = {key: each["name"] for of in THINGS for key, each in game[f"{of}s"].items()}
+    offered = {choice["contest"] for choice, _ in _offered(state, "bid")} if side else set()
+    return [
+        {
+            **contest,
+            "key": key,
+            "open": key in offered,
+            "budget": contest["budgets"].get(side),
+            "out": [each for each in game["sides"] if each not in contest["bid_by"]],
+            "places": [
+                (each, names.get(each, "Your bid"), contest["sealed"].get(side, {}).get(each, 0))
+                for each in contest["over"]
+            ],
+        }
+        for key, contest in game["contests"].items()
+    ]
+
+
+def measure(state: Json) -> Measures:
+    """Each number of the sides, the areas that each owns, and each number of its forces added up."""
+    game = state["game"]
+    sides, charts = game["sides"], dict[str, dict[str, int | None]]()
+    for of in ("side", "force"):
+        for key, label in game["labels"][of].items():
+            for side, named in sides.items() if label["kind"] == "number" else ():
+                own = (
+                    [named]
+                    if of == "side"
+                    else [each for each in game["forces"].values() if each["side"] == side and each["on_map"]]
+                )
+                found = [each["values"].get(key) for each in own]
+                title = label["label"] + ", of all forces" * (of == "force")
+                charts.setdefault(title, {})[named["name"]] = None if None in found else round(sum(found))
+        if of == "side" and (owners := Counter(area["owner"] for area in game["areas"].values())).keys() - {
+            None
+        }:
+            charts["Areas owned"] = {named["name"]: owners[side] for side, named in sides.items()}
+    return Measures(str(state["clock"]["hour"]), dict(list(charts.items())[:MOST_CHARTS]))
+
+
+def instruct(change: Difference) -> str:
+    game = change.view
+    match change.path:
+        case ("values", key) if key in game["labels"]["campaign"]:
+            whose, label = "", game["labels"]["campaign"][key]
+        case (group, thing, "values", key) if key in game["labels"].get(group[:-1], ()):
+            whose, label = f"{game[group][thing]['name']}: ", game["labels"][group[:-1]][key]
+        case ("sides", side, "hand"):
+            return f"{game['sides'][side]['name']} now holds {listed(each['name'] for each in change.after)}."
+        case ("contests" | "buttons" | "labels" | "waiting_for_dice", *_):
+            return ""
+        case _:
+            return change.plainly()
+    now, was = (_told(game, label["kind"], each) for each in (change.after, change.before))
+    return sentence(f"{whose}{in_lower_case(label['label'])} is {now}, not {was}")
+
+
+def _button(draft: Draft) -> Json:
+    found: Json = draft.game["buttons"].get(draft.data.get("button"), {"of": "", "asks": {}})
+    return found
+
+
+def _subjects(draft: Draft) -> Json:
+    of = _button(draft)["of"]
+    return {"campaign": "The campaign"} if of == "campaign" else draft.game.get(f"{of}s", {})
+
+
+def _bid_on(draft: Draft) -> Json:
+    every = things(*(f"{of}s" for of in THINGS))(draft)
+    return {
+        key: every.get(key, "The bid")
+        for key in draft.game["contests"].get(draft.data.get("contest"), {}).get("over", ())
+    }
+
+
+def _settable(draft: Draft) -> Json:
+    of = next((of for of in THINGS if draft.data.get("thing") in draft.game[f"{of}s"]), "campaign")
+    built_in = {
+        "area": ["Owner", "Table"],
+        "link": ["Cost", "Closed"],
+        "force": ["Area", "Hidden", "On map", "Arrives"],
+    }
+    return {
+        each: each
+        for each in (*(label["label"] for label in draft.game["labels"][of].values()), *built_in.get(of, ()))
+    }
+
+
+ASKS = {
+    "press.subject": Ask("For", _subjects),
+    "press.inputs": Ask(
+        "What it asks",
+        lambda draft: {key: ask["label"] for key, ask in _button(draft)["asks"].items()},
+        each="Question",
+        then=Ask("Answer"),
+    ),
+    "play_card.card": Ask(
+        among=lambda draft: {
+            each["card"]: each for each in draft.game["sides"].get(draft.side, {}).get("hand", ())
+        }
+    ),
+    "bid.spread": Ask("Bids", _bid_on, each="On", then=Ask("Amount")),
+    "set_value.thing": Ask("Of", things(*(f"{of}s" for of in THINGS))),
+    "set_value.value": Ask(among=_settable),
+}
+PAGES = Pages(present=present, period_ends=("bell_rang", "day_ended"), measure=measure, asks=ASKS)
