@@ -12,7 +12,7 @@ from functools import cache
 
 from benchmarks.rig import Row, installation
 
-SECTIONS = ("replay", "scaling", "http", "streams", "bells", "reach", "memory")
+SECTIONS = ("replay", "scaling", "http", "streams", "bells", "homebrew", "reach", "memory")
 STORES = ("sqlite", "postgresql")
 
 
@@ -21,12 +21,14 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
 
     installation.configure()
     installation.migrate()
-    from benchmarks import bells, load, long_game, memory, reach, replay, scaling, streams
+    from benchmarks import bells, homebrew, load, long_game, memory, reach, replay, scaling, streams
 
     played = cache(long_game.build)
     if "bells" in sections:  # First, while no other campaign has a bell coming.
         yield from bells.at_once()
         yield from bells.shared() if os.environ["REDIS_URL"] else ()
+    if "homebrew" in sections:
+        yield from homebrew.bells()
     if "http" in sections:
         yield from load.rates()
     if "streams" in sections:
