@@ -164,11 +164,9 @@ def _bring_into_line(minutes: Minutes, old: Book, new: Book) -> None:
             if fresh and "on_map" in starts:
                 starts["on_map"] = number_of(starts.get("arrives")) <= max(1, minutes.state.hour)
             for key, value in world.cast.values[of].items():
-                was, start, now = (
-                    old.cast.values[of].get(key),
-                    starts.get(key),
-                    world.things[of][thing].get(key),
-                )
+                was = old.cast.values[of].get(key)
+                start = starts.get(key)
+                now = world.things[of][thing].get(key)
                 if value.formula:
                     continue
                 if fresh or not was or was.formula:

@@ -87,20 +87,16 @@ class Bid(Action[State]):
     )
 
     def decide(self, state: State, seat: Seat, dice: Dice) -> Events:
-        side, contest = (
-            side_meant(state, seat, self.side),
-            look_up("contest", self.contest, state.book.contests),
-        )
+        side = side_meant(state, seat, self.side)
+        contest = look_up("contest", self.contest, state.book.contests)
         world, period = state.world(), state.hour_word()
         if self.hour != (now := state.contests[self.contest].period):
             raise Refused(
                 "wrong_hour", None, f"hour: bids are being taken for {period} {now}, not {self.hour}."
             )
-        things, budget, placed = (
-            over(world, contest),
-            budget_of(world, contest, side),
-            sum(self.spread.values()),
-        )
+        things = over(world, contest)
+        budget = budget_of(world, contest, side)
+        placed = sum(self.spread.values())
         for key in self.spread:
             look_up("subject", key, dict.fromkeys(things))
         if placed > budget or (placed < budget and things not in ([], [CAMPAIGN])):

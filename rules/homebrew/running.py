@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from rules.days import this_hour
@@ -50,19 +51,18 @@ class Run:
         """A rule for each thing of the subject's kind is for the subject alone."""
         for rule in self.book.rules_for(when):
             places: dict[str, Place] = {}
+            roll = partial(self._roll, rule)
             for step in rule.steps:
                 if subject and subject[0] == rule.each:
                     things = [subject[1]]
                 else:
                     things = self.world.all_of(rule.each)
-                    things = [*self.world.things["force"].keys() - things] if step.enters else things
+                    things = sorted(self.world.things["force"].keys() - things) if step.enters else things
                 for thing in things:
                     if thing not in places:
                         places[thing] = Place(self.world, thing, {"presser": self.presser, **names})
-                        places[thing].roll = lambda place, dice, rule=rule: self._roll(rule, place, dice)  # type: ignore[misc]
-                self._step(
-                    rule, step, [places[thing] for thing in (sorted(things) if step.enters else things)]
-                )
+                        places[thing].roll = roll
+                self._step(rule, step, [places[thing] for thing in things])
 
     def events(self, padded: Iterable[str | None]) -> Events:
         yield from self.minutes.events(self.dice, padded)

@@ -133,11 +133,9 @@ class Looking:
 
 def view(state: State, seat: Seat) -> HomebrewView:
     look, book = Looking(state, seat), state.book
-    world, area, ours = (
-        look.world,
-        book.cast.values["force"]["area"],
-        [*filter(look.is_told, state.things["side"])],
-    )
+    world = look.world
+    area = book.cast.values["force"]["area"]
+    ours = [*filter(look.is_told, state.things["side"])]
     return HomebrewView(
         day=state.day,
         values=look.values("campaign", CAMPAIGN),
@@ -220,10 +218,8 @@ def workings(state: State, seat: Seat, path: Sequence[str]) -> list[str]:
                 told = look.world.told(part.kind, part.run(Place(look.world, thing)))
             except Unworkable:
                 told = "?"
-            filled, done = (
-                filled + value.formula[done:start] + (f'"{told}"' if part.kind == "text" else told),
-                end,
-            )
+            filled = filled + value.formula[done:start] + (f'"{told}"' if part.kind == "text" else told)
+            done = end
     return [value.formula, filled + value.formula[done:]]
 
 

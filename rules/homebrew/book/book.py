@@ -208,10 +208,8 @@ class Book:
 
     def _contest(self, row: Row) -> Contest:
         budget, over = self._compiler(row, "budget", "side"), self._compiler(row, "over", "campaign")
-        amount, group = (
-            budget.read(row["budget"], "number") if row["budget"] else budget.refuse("fill this in"),
-            None,
-        )
+        amount = budget.read(row["budget"], "number") if row["budget"] else budget.refuse("fill this in")
+        group = None
         try:
             group = group_of(over, over.nodes(parse(row["over"], "formula"))[0]) if row["over"] else None
         except Unreadable as error:

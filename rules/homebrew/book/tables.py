@@ -76,10 +76,8 @@ def _table(rows: list[Row]) -> Table:
     texts = [text for band, _ in bands for text in band.results.values()]
     if not texts:
         rows[0].fault("result", "fill this in")
-    numbers, flags = (
-        all(number_in(text) is not None for text in texts),
-        all(text.lower() in YES_NO for text in texts),
-    )
+    numbers = all(number_in(text) is not None for text in texts)
+    flags = all(text.lower() in YES_NO for text in texts)
     used = {column for band, _ in bands for column in band.results}
     columns = [*dict.fromkeys(column for row in rows for column in row.cells if column in used)]
     return Table(

@@ -223,11 +223,9 @@ class Compiler:
 
     def _arithmetic(self, node: Node) -> Formula:
         left, sign, right = self.nodes(node)
-        one, other, combine = (
-            self.of_kind(left, "number"),
-            self.of_kind(right, "number"),
-            ARITHMETIC.get(sign, _divided),
-        )
+        one = self.of_kind(left, "number")
+        other = self.of_kind(right, "number")
+        combine = ARITHMETIC.get(sign, _divided)
         return Formula(lambda place: exact(combine(one(place), other(place))), "number")
 
     def _comparison(self, node: Node) -> Formula:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
+from itertools import compress
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
@@ -33,10 +34,8 @@ def group_of(compiler: Compiler, node: Node) -> Group | None:
     ):
         compiler.refuse(f"it needs a group here: {listed(GROUPS, 'or')}, perhaps with a where")
         return None
-    tested, hostile_to = (
-        Tested(GROUPS[name.lower()]),
-        compiler.side.run if name.lower() == "enemies" else None,
-    )
+    tested = Tested(GROUPS[name.lower()])
+    hostile_to = compiler.side.run if name.lower() == "enemies" else None
     size = len(compiler.book.cast.names.get(tested.kind, ())) or 100
     parts = (
         [] if not condition else compiler.nodes(condition[0]) if condition[0].data == "both" else condition
@@ -45,33 +44,44 @@ def group_of(compiler: Compiler, node: Node) -> Group | None:
         equal = {number: found for number, part in enumerate(parts) if (found := _equality(compiler, part))}
     own = [n for n, (value, wanted) in equal.items() if wanted.own and SIDE_IS.get(tested.kind) == value.key]
     # An area narrows the group down further than a side does.
-    index = min(equal.values(), key=lambda each: each[0].kind == "side", default=None)
-    tested.own, size = (
-        bool(own),
-        1 + size // len(compiler.book.cast.names[index[0].kind] or "?") if index else size,
-    )
+    indexed = min(equal, key=lambda n: equal[n][0].kind == "side", default=-1)
+    index = equal.get(indexed)
+    tested.own = bool(own)
+    size = 1 + size // len(compiler.book.cast.names[index[0].kind] or "?") if index else size
     with _testing(compiler, tested, size):
         # The test of the side goes first, so that no other side's secret can make the rest fail.
-        tests = [
-            compiler.of_kind(parts[n], "yes/no")
-            for n in sorted(range(len(parts)), key=lambda n: n not in own)
-        ]
-    passes = every(tests) if len(tests) > bool(index) else None
+        order = sorted(range(len(parts)), key=lambda n: n not in own)
+        tests = {n: compiler.of_kind(parts[n], "yes/no") for n in order}
+    tests.pop(indexed, None)
+    passes = every([*tests.values()]) if tests else None
+
+    shared = not hostile_to and all(_is_alike_for_all(compiler, parts[n]) for n in tests)
 
     def members(place: Place) -> list[str]:
-        world = place.world
-        found = world.having(index[0], index[1].run(place)) if index else world.all_of(tested.kind)
+        world, wanted = place.world, index and index[1].run(place)
+        found = world.having(index[0], wanted) if index else world.all_of(tested.kind)
         world.spend(len(found))
+        if shared and (members, wanted) in world.groups:
+            return world.groups[members, wanted]
         if hostile_to:
             friends, forces = world.cast.friends.get(hostile_to(place), ()), world.things["force"]
             found = [each for each in found if forces[each]["side"] not in friends]
-        return (
-            [each for each, fits in zip(found, _for_each(place, found, passes), strict=True) if fits]
-            if passes
-            else found
-        )
+        if passes:
+            found = [*compress(found, _for_each(place, found, passes))]
+        if shared:
+            world.groups[members, wanted] = found
+        return found
 
     return Group(members, tested, size)
+
+
+def _is_alike_for_all(compiler: Compiler, test: Node) -> bool:
+    """Whether it gives one answer whoever the subject is, so that many subjects can share it."""
+    own = ("this", *compiler.names)
+    return not any(
+        node.data == "call" or (node.data == "place" and key_of(str(node.children[0])) in own)
+        for node in test.iter_subtrees()
+    )
 
 
 def _equality(compiler: Compiler, node: Node) -> tuple[Value, Formula] | None:
@@ -190,10 +200,8 @@ def _lookup(compiler: Compiler, arguments: list[Node]) -> Formula:
         return FAULTY
     name, tables = unquoted(arguments[0].children[0]), compiler.book.tables
     number = compiler.compile(arguments[1])
-    row, column = (
-        compiler.as_kind(number, "number").run,
-        compiler.compile(arguments[2]) if arguments[2:] else None,
-    )
+    row = compiler.as_kind(number, "number").run
+    column = compiler.compile(arguments[2]) if arguments[2:] else None
     if not (table := tables.get(slug(name))):
         return compiler.refuse(unknown("table", name, (each.name for each in tables.values())))
     if column and column.kind != "number":

@@ -17,6 +17,7 @@ class World:
         self.things: Things = {"bid": {}, **things}
         self._own: set[object] = set()
         self._known: dict[object, Any] = {}
+        self.groups: dict[object, list[str]] = {}  # Those that are the same for every subject.
 
     def read(self, value: Value, thing: str) -> Any:
         if value.derive:
@@ -40,6 +41,7 @@ class World:
             self._own |= {kind, (kind, thing)}
         self.things[kind][thing][key] = kept
         self._known.clear()
+        self.groups.clear()
 
     def all_of(self, kind: Kind) -> list[str]:
         """Forces count only while they are on the map."""
