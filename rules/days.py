@@ -33,7 +33,8 @@ def require_hour(state: Game, hour: int, rule: str | None = None) -> None:
     """A choice that missed its moment never slides into the next hour."""
     require_play(state)
     if hour != state.hour:
-        raise Refused("wrong_hour", rule, f"hour: it is hour {state.hour}, not hour {hour}.")
+        word = state.hour_word()
+        raise Refused("wrong_hour", rule, f"hour: it is {word} {state.hour}, not {word} {hour}.")
 
 
 def this_hour(state: Game) -> str:

@@ -127,6 +127,13 @@ class Dice:
         self._labels: set[str] = set()
         self._rolls: list[Roll] = []
         self._draws: list[Draw] = []
+        self.unseen = False
+
+    def keep_unseen(self) -> None:
+        """Whether the action rolls depends on a secret, so its sender can neither roll nor be told."""
+        if self._entered or self._total is not None:
+            raise Refused("wrong_dice", None, "dice: these depend on a secret, so leave them to the server.")
+        self.unseen = True
 
     def roll(
         self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces", sides: int = 6

@@ -44,7 +44,10 @@ class Names:
         """`Brigade Nord: base hits`, for that path into the view."""
         owner, parts, node = "", list[str](), self._view
         for key in path:
-            node, parts = node.get(key) or {}, [*parts, self.value(key)]
+            node, parts = (
+                node.get(key) or {},
+                parts if key == "values" != path[-1] else [*parts, self.value(key)],
+            )
             if not isinstance(node, dict):
                 break
             if isinstance(node.get("name"), str) and key != path[-1]:

@@ -115,6 +115,13 @@ class Event(Frozen, Generic[S]):
     def audience(self) -> Audience:
         return EVERYONE
 
+    def hides_sender(self) -> bool:
+        """Whether it is logged with no seat, since its readers may not know who set it off.
+
+        An action's first event never does.
+        """
+        return False
+
     def cites(self) -> tuple[str, ...]:
         return self.rules
 

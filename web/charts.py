@@ -38,7 +38,10 @@ def charts(measured: Sequence[Measures]) -> Iterator[Chart]:
             for name, values in series.items()
         ]
         across = list(zip(xs, periods, strict=True))[:: ceil(len(periods) / 10)]
-        yield Chart(title, periods, lines, across, [(_height(n * step, step), n * step) for n in range(5)])
+        if any(line.points for line in lines):
+            yield Chart(
+                title, periods, lines, across, [(_height(n * step, step), n * step) for n in range(5)]
+            )
 
 
 def _height(value: int, step: int) -> int:

@@ -99,6 +99,13 @@ def is_branch(value: object) -> bool:
 
 
 @register.simple_tag(takes_context=True)
+def side_named(context: Context, name: str) -> str:
+    """The classes of the side of that name, if there is one."""
+    sides = context["state"]["side_names"]
+    return next((side_class(context, side) for side in sides if sides[side] == name), "")
+
+
+@register.simple_tag(takes_context=True)
 def side_class(context: Context, side: str | None) -> str:
     """Each side has a shape and a pattern as well as a colour."""
     colour = context["side_colours"].get(side)

@@ -55,7 +55,9 @@ class AmendRules(Action[State]):
         public = public_part(new)
         after = replace(state, source=source_of(public))
         yield WorkbookKept(workbook=self.scenario.sheets)  # First, since the request is logged with it.
-        yield RulesAmended(workbook=public, differences=tuple(differences(state.book, after.book)))
+        yield RulesAmended(
+            workbook=public, differences=tuple(differences(state.book, after.book, public=True))
+        )
         minutes = Minutes(after, after.world())
         _bring_into_line(minutes, old, new)
         yield from minutes.events(dice, minutes.all_keepers)

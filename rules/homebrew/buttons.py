@@ -88,11 +88,12 @@ class Press(Action[State]):
         look_up("subject", subject, world.things[button.of])
         if not _is_for(seat, button, subject, world):
             raise Forbidden(f"This seat cannot press {button.name} for {world.told(button.of, subject)}.")
-        require_hour(state, self.hour)
+        require_hour(state, max(self.hour, state.hour) if button.may_be_late else self.hour)
         require_settled(state)
         presser, given = _presser(seat, button, subject, world), self._given(button, world)
         if why := _why_not(state, world, self.button, subject, presser, given):
             raise Refused("not_now", None, why)
+        _mind_secret_rolls(state, seat, self.button, dice)
         secret = button.secret or state.umpires_score.hidden
         answers = ", ".join(
             f"{ask.label} {world.told(ask.kind, given[key])}" for key, ask in button.asks.items()
@@ -108,9 +109,8 @@ class Press(Action[State]):
         )
         run = Run(state, dice, state.hour, presser)
         run.fire(self.button, (button.of, subject), given)
-        yield from run.events(
-            () if not secret else run.minutes.all_keepers if book.presses_reach_others else {presser, None}
-        )
+        reached = run.minutes.all_keepers if book.presses_reach_others else {presser, None}
+        yield from run.events(reached if secret else (), unsigned=button.secret)
 
     def choice_label(self, state: State) -> str:
         button = state.book.buttons[self.button]
@@ -172,6 +172,7 @@ class PlayCard(Action[State]):
         card = look_up("card", self.card, _held(state, side))
         require_hour(state, self.hour)
         require_settled(state)
+        _mind_secret_rolls(state, seat, self.card, dice)
         if any(rule.seen and rule.rolls for rule in state.book.rules_for(self.card)):
             yield NothingChanged(readers=state.told_as(side))  # Real dice are logged with the first event.
         yield CardPlayed(side=side, card=self.card, name=card.name)
@@ -194,6 +195,11 @@ def side_meant(state: State, seat: Seat, named: str | None) -> str:
         raise Refused("side_needed", None, "side: name the side, or act on behalf of its staff.")
     seat.require_side(side, str(look_up("side", side, state.things["side"])["name"]))
     return side
+
+
+def _mind_secret_rolls(state: State, seat: Seat, when: str, dice: Dice) -> None:
+    if not seat.neutral_umpire and state.book.rolls_in_secret(when):
+        dice.keep_unseen()
 
 
 def _held(state: State, side: str) -> dict[str, Card]:

@@ -17,7 +17,7 @@ from rules.homebrew.language.world import World
 from rules.homebrew.state import State
 from rules.refusals import CannotApply
 from rules.ruleset import Event
-from rules.seats import EVERYONE, Audience
+from rules.seats import EVERYONE, UMPIRES, Audience
 from rules.values import Frozen
 
 
@@ -44,6 +44,10 @@ class ValuesChanged(Addressed):
     cited: tuple[str, ...]
     changes: tuple[Change, ...]
     lines: tuple[str, ...] = Field(description="A sentence for each change, roll, and thing that was told.")
+    unsigned: bool = Field(description="A secret press set it off, so it does not name the seat.")
+
+    def hides_sender(self) -> bool:
+        return self.unsigned
 
     def evolve(self, state: State) -> None:
         for change in self.changes:
@@ -146,22 +150,24 @@ class Minutes:
         entry.draws += draws
         return entry
 
-    def events(self, dice: Dice | None, padded: Iterable[str | None]) -> Iterator[Addressed]:
-        """`padded` are the keepers that get one even if it is empty."""
+    def events(
+        self, dice: Dice | None, padded: Iterable[str | None], *, unsigned: bool = False
+    ) -> Iterator[Addressed]:
+        """For each keeper in `padded` there is one even if it is empty, which only the umpires can read."""
         always = set(padded)
         for keeper, entry in (*((EVERYONE, each) for each in self._public), *self._secret.items()):
-            readers = self.state.readers(keeper)
             if dice:
                 dice.put_back(entry.rolls, entry.draws)
             if entry.changes or entry.lines:
                 yield ValuesChanged(
-                    readers=readers,
+                    readers=self.state.readers(keeper),
                     cited=tuple(entry.cited),
                     changes=tuple(entry.changes),
                     lines=tuple(entry.lines),
+                    unsigned=unsigned,
                 )
             elif keeper in always:
-                yield NothingChanged(readers=readers)
+                yield NothingChanged(readers=UMPIRES)
 
     @property
     def all_keepers(self) -> list[str | None]:

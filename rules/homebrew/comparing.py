@@ -18,12 +18,17 @@ KNOWN_BY = {
 }
 
 
-def differences(old: Book, new: Book) -> list[str]:
-    return [f"{capitalised(sheet)}: {each}." for sheet in SHEETS for each in _of_sheet(sheet, old, new)]
+def differences(old: Book, new: Book, *, public: bool = False) -> list[str]:
+    """A `public` book lacks its secret cells, which does not mean that they were blanked."""
+    return [
+        f"{capitalised(sheet)}: {each}." for sheet in SHEETS for each in _of_sheet(sheet, old, new, public)
+    ]
 
 
-def _of_sheet(sheet: str, old: Book, new: Book) -> Iterator[str]:
+def _of_sheet(sheet: str, old: Book, new: Book, public: bool) -> Iterator[str]:
     before, after = _by_name(sheet, old), _by_name(sheet, new)
+    values = (each for book in (old, new) for of in book.cast.values.values() for each in of.values())
+    secret = {each.key for each in values if public and each.row and each.seen and f"{each.of}s" == sheet}
     for key, (name, row) in after.items():
         if key not in before:
             cells = "; ".join(f"{_heading(column)} “{text}”" for column, text in row.cells.items() if text)
@@ -31,7 +36,7 @@ def _of_sheet(sheet: str, old: Book, new: Book) -> Iterator[str]:
             continue
         was = before[key][1]
         for column in dict.fromkeys((*was.cells, *row.cells)):
-            if was[column] != row[column]:
+            if was[column] != row[column] and column not in secret:
                 yield f"{name}, {_heading(column)}, is {_shown(row[column])} and was {_shown(was[column])}"
     yield from (f"{name} is dropped" for key, (name, _) in before.items() if key not in after)
     if sheet == "rules" and [key for key in before if key in after] != [

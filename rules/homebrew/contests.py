@@ -99,7 +99,9 @@ class Bid(Action[State]):
         placed = sum(self.spread.values())
         for key in self.spread:
             look_up("subject", key, dict.fromkeys(things))
-        if placed > budget or (placed < budget and things not in ([], [CAMPAIGN])):
+        # Opened bids that had to add up to a secret budget would give it away.
+        whole = contest.budget_is_public and things not in ([], [CAMPAIGN])
+        if placed > budget or (placed < budget and whole):
             raise Refused("wrong_total", None, f"spread: this places {placed}, and the budget is {budget}.")
         spread = {key: amount for key in things if (amount := self.spread.get(key))}
         told = (
@@ -169,11 +171,11 @@ def budget_of(world: World, contest: Contest, side: str) -> int:
 
 
 def late(state: State) -> Iterator[OpenBids]:
-    """Before the bell's rules."""
+    """Before the bell's rules, and after any earlier ones that wait for dice."""
+    waiting = next_to_run(state)
+    last = waiting.period - (waiting.when != "bell") if waiting else state.hour - 1
     return (
-        OpenBids(contest=key, hour=each.period)
-        for key, each in state.contests.items()
-        if each.period < state.hour
+        OpenBids(contest=key, hour=each.period) for key, each in state.contests.items() if each.period <= last
     )
 
 

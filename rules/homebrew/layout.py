@@ -70,10 +70,15 @@ SHEETS = {
     ),
     "buttons": Layout(
         ("name", "of"),
-        ("who", "asks", "only_if", "once_per"),
+        ("who", "asks", "only_if", "once_per", "if_late"),
         100,
         "What players press. Asks is such as losses: number; target: force; how: raid / siege.",
-        {"of": OF, "who": ("commander", "staff", "umpire"), "once_per": ("period", "day", "game")},
+        {
+            "of": OF,
+            "who": ("commander", "staff", "umpire"),
+            "once_per": ("period", "day", "game"),
+            "if_late": ("refuse", "accept"),
+        },
     ),
     "rules": Layout(
         ("id",),

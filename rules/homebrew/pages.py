@@ -145,6 +145,8 @@ def instruct(change: Difference) -> str:
             whose, label = "", game["labels"]["campaign"][key]
         case (group, thing, "values", key) if key in game["labels"].get(group[:-1], ()):
             whose, label = f"{game[group][thing]['name']}: ", game["labels"][group[:-1]][key]
+        case ("forces", force, "on_map"):
+            return f"{game['forces'][force]['name']} is {'in' if change.after else 'out of'} play."
         case ("sides", side, "hand"):
             return f"{game['sides'][side]['name']} now holds {listed(each['name'] for each in change.after)}."
         case ("contests" | "buttons" | "labels" | "waiting_for_dice", *_):

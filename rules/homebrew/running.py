@@ -31,6 +31,9 @@ class GameWon(Event[State]):
     def evolve(self, state: State) -> None:
         state.verdict = Verdict(self.winner, self.reason)
 
+    def hides_sender(self) -> bool:
+        return True
+
     def cites(self) -> tuple[str, ...]:
         return (self.rule,)
 
@@ -64,8 +67,8 @@ class Run:
                         places[thing].roll = roll
                 self._step(rule, step, [places[thing] for thing in things])
 
-    def events(self, padded: Iterable[str | None]) -> Events:
-        yield from self.minutes.events(self.dice, padded)
+    def events(self, padded: Iterable[str | None], *, unsigned: bool = False) -> Events:
+        yield from self.minutes.events(self.dice, padded, unsigned=unsigned)
         if self._won:
             yield self._won
 
@@ -124,7 +127,9 @@ class Run:
 
     def _tell(self, tells: Iterable[Tell]) -> None:
         for whom, side, text in tells:
-            enemies = [each for each, friends in self.book.cast.friends.items() if side not in friends]
+            enemies = list[str]()  # Allies read each other's, so one of them is told for all.
+            for each, friends in self.book.cast.friends.items() if whom == "enemies" else ():
+                enemies += [each] * friends.isdisjoint((side, *enemies))
             keepers: dict[str, list[Any]] = {"everyone": [EVERYONE], "enemies": enemies}
             for keeper in keepers.get(whom, [side]) if text else ():
                 self.minutes.entry(keeper).lines.append(
@@ -178,6 +183,8 @@ class Run:
                     f"{cards[card].name} is turned up. {cards[card].text}".strip()
                 )
                 self.fire(card)
+        elif deal.cards:
+            self.minutes.entry(side).lines.append(f"{deck.name} has no card left to draw.")
 
     def _draw(self, deal: Deal) -> list[str]:
         """When too few are left, those are drawn, and the discards are shuffled for the rest."""

@@ -81,7 +81,7 @@ def _past_limits(sheets: Json) -> Iterator[Flaw]:
     for name, layout in SHEETS.items():
         rows = sheets.get(name, ())
         if len(rows) > layout.most_rows:
-            yield Flaw(name, None, "", f"it is over the limit of {layout.most_rows:,} rows")
+            yield Flaw(name, None, "", f"it has {len(rows):,} rows, and the limit is {layout.most_rows:,}")
         elif len({column for row in rows for column in row}) > MOST_COLUMNS:
             yield Flaw(name, None, "", f"it is over the limit of {MOST_COLUMNS} columns")
         else:

@@ -184,7 +184,8 @@ def view(state: State, seat: Seat) -> HomebrewView:
                 name=button.name,
                 of=button.of,
                 asks={name: AskedView(**ask._asdict()) for name, ask in button.asks.items()},
-                rolls=any(rule.rolls for rule in book.rules_for(key)),
+                rolls=any(rule.rolls for rule in book.rules_for(key))
+                and (seat.neutral_umpire or not book.rolls_in_secret(key)),
             )
             for key, button in book.buttons.items()
         },

@@ -8,6 +8,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from functools import partial
 from importlib.resources import files
+from itertools import islice
 
 from rules.homebrew.book.rows import Flaw, unknown
 from rules.homebrew.language.kinds import YES_NO, key_of, number_in
@@ -24,7 +25,9 @@ NAME = "homebrew"
 EXAMPLES = ("border-fires", "salt-road", "club-ladder", "arctic-air-war")
 FORMULAS = {"formula", "only_if", "if", "do", "budget", "over"}
 WORDS = {"name", "id", "text", "card", "deck", "asks", "when", "period"}
-REMARKS = {"note", "notes", "comment", "comments"}
+REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
+OTHER_HEADINGS = {"color": "colour", "ally": "allies"}
+_NUMBER = re.compile(r"[-−]?([0-9]{1,12}([.,][0-9]{1,20})?|[0-9]([.,][0-9]{1,20})?E[-+](0[0-9]|1[01]))")
 _PLAIN = str.maketrans({"“": '"', "”": '"', "„": '"', "«": '"', "»": '"'})
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "<>"})
 
@@ -89,7 +92,7 @@ class Reading:
         return keys.issuperset(layout.needed) and not keys.isdisjoint(layout.columns)
 
     def _take_heading(self, row: int, at: int, heading: str) -> None:
-        layout, key = SHEETS[self.name], {"color": "colour"}.get(key_of(heading), key_of(heading))
+        layout, key = SHEETS[self.name], OTHER_HEADINGS.get(key_of(heading), key_of(heading))
         if not heading or key in REMARKS:
             return
         key = key if key in layout.columns or self.name != "tables" else unguarded(heading)
@@ -117,10 +120,7 @@ class Reading:
         if re.fullmatch(r"[-−]?[1-9][0-9]{0,2},[0-9]{3}", text):
             either = f"“{text}” may be {text.replace(',', '')} or {text.replace(',', '.')}; type one of those"
             self.faults.append(self.sheet.fault(number, self.columns[key], either, _heading(key)))
-        if re.fullmatch(r"[-−]?[0-9]{1,12}([.,][0-9]{1,20})?", text) and (key, self.name) != (
-            "table",
-            "tables",
-        ):
+        if _NUMBER.fullmatch(text) and (key, self.name) != ("table", "tables"):
             return f"{round(Decimal(text.translate(_SIGNS).replace(',', '.')), 12).normalize():f}"
         return text.lower() if key in SHEETS[self.name].choices else text
 
@@ -177,17 +177,23 @@ def _known(sheets: Sequence[Sheet], faults: list[Fault]) -> Iterator[tuple[str, 
     """Any other is somebody's notes. An export may put the workbook's name before the sheet's."""
     keys, seen = [key_of(sheet.name.rpartition(" - ")[2]) for sheet in sheets], set[str]()
     for key, sheet in zip(keys, sheets, strict=True):
-        near = get_close_matches(key[:30], SHEETS.keys() - keys, 1, 0.8)
-        if key in seen or (key not in SHEETS and near):
+        missing = sorted(SHEETS.keys() - keys)
+        near = get_close_matches(key[:30], missing, 1, 0.8) or [*filter(partial(_looks_like, sheet), missing)]
+        if key in seen or (key not in SHEETS and near and REMARKS.isdisjoint(key.split("_"))):
             why = (
                 "two sheets have this name"
                 if key in seen
-                else f"did you mean {_heading(near[0])}? Rename it either way"
+                else f"did you mean {_heading(near[0])}? Rename it, or call it Notes to have it left out"
             )
             faults.append(Fault(field=f"sheet {sheet.name}", message=why))
         elif key in SHEETS:
             seen.add(key)
             yield key, sheet
+
+
+def _looks_like(sheet: Sheet, name: str) -> bool:
+    layout, tops = SHEETS[name], ({*map(key_of, row)} for row in islice(sheet.rows.values(), 5))
+    return any(each.issuperset(layout.needed) and len(each.intersection(layout.columns)) > 2 for each in tops)
 
 
 def _timing(scenario: Json) -> Iterator[Flaw]:

@@ -72,7 +72,7 @@ def throw(within, *faces):
     if dice.get_attribute("open") is None:
         dice.locator("summary").click()
     for face in faces:
-        dice.get_by_label(f"A die shows {face}").click()
+        dice.get_by_label(f"A die shows {face}", exact=True).click()
 
 
 def file(name, content):

@@ -9,6 +9,7 @@ from rules.sheets.writing import FORMATS
 from tests.support import ORGANISER
 from tests.support.browser import file, tap, throw
 from tests.support.forms import fill_adjustment
+from tests.support.homebrew import RULES, rows, scenario
 from tests.support.remote import Campaign
 
 
@@ -81,3 +82,15 @@ def test_bids_real_dice_a_value_and_changed_rules(browsers, live):
     tap(umpire, "Preview")
     umpire.locator("[data-issue]").click()
     expect(staff.locator("#forces .line", has_text="First Legion")).to_contain_text("Food 4")
+
+
+def test_real_dice_are_named_by_force_and_have_the_rule_s_sides(browsers, live):
+    rules = rows(RULES, 'D-1|start|force|side = "North"|add roll("1d10") to strength')
+    campaign = Campaign(
+        live.http, "homebrew", settings={"rules_wait_for_dice": True}, **scenario(rules=rules)
+    ).start()
+    umpire = browsers.seat(campaign, "umpire")
+    throw(umpire.locator("#waiting"), 10, 7)
+    expect(umpire.locator("#waiting .throws small")).to_have_text(["d 1 for guards", "d 1 for scouts"])
+    tap(umpire, "Apply the rules")
+    expect(umpire.locator("#news")).to_contain_text("Guards: strength 6 to 16. Scouts: strength 1 to 8.")

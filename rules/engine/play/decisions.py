@@ -23,6 +23,8 @@ class Outcome(NamedTuple):
     def record(self, action: str, at: datetime, hour: int, **more: Any) -> Record:
         """Its text is left empty, since an event is described once it has been applied."""
         event = self.event
+        if event.hides_sender():
+            more |= {"seat": None, "player": None, "on_behalf_of": None}
         return Record(
             type=event.tag,
             version=event.version,

@@ -87,6 +87,8 @@ class Inquiry:
         if blind:
             seen, _ = self._watch(self.start(), state.seq, subject, look, ends, blind)
         steps = [each for each in seen if each.before.value != each.after.value]
+        opening = [each for each in steps if each.event.action == "setup"]  # Secrets follow the first entry.
+        steps = steps[len(opening) :]
         story = list(self._story(seen, steps, set(self._causes(seen, steps, state.seq, look))))
         rulings = list(self._rulings(since, subject, look, story))
         events = [*story, *{event.seq: event for _, told in rulings for event in told}.values()]
@@ -98,7 +100,7 @@ class Inquiry:
             workings=list(self.log.ruleset.workings(state.game, self.eyes, keys)),
             seq=state.seq,
             since=since,
-            initial=ends[0].value,
+            initial=opening[-1].after.value if opening else ends[0].value,
             steps=[
                 Step(seq=each.event.seq, before=each.before.value, after=each.after.value) for each in steps
             ],

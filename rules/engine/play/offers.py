@@ -86,7 +86,7 @@ def _rolls(moment: Moment, action: Action[Any], seat: Seat) -> bool:
     """Raises Refused if the action would be."""
     dice = Dice(TRIAL_SEED, moment.campaign.ledger)
     if not action.of_campaign:
-        return any(outcome.dice for outcome in decide(moment, action, seat, dice))
+        return any(outcome.dice for outcome in decide(moment, action, seat, dice)) and not dice.unseen
     require_play_goes_on(moment.campaign, action)
     # These refuse before their first event, and the rest can be dear.
     next(action.decide(moment, seat, dice))

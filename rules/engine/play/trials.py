@@ -17,6 +17,7 @@ class Throw(Frozen):
     purpose: str
     subject: str
     read: Read
+    sides: int
 
 
 class Trial(Frozen):
@@ -34,7 +35,7 @@ class _Watched(Dice):
     def roll(
         self, dice: int, purpose: str, subject: str, when: str, read: Read = "faces", sides: int = 6
     ) -> tuple[int, ...]:
-        self.throws.append(Throw(dice=dice, purpose=purpose, subject=subject, read=read))
+        self.throws.append(Throw(dice=dice, purpose=purpose, subject=subject, read=read, sides=sides))
         if len(self._entered) < dice:
             self._entered = []
         return super().roll(dice, purpose, subject, when, read, sides)
@@ -51,4 +52,4 @@ def try_out(
         return Trial(throws=[], costs=[])
     dice = _Watched(state.ledger, entered)
     outcomes = decide(trial_moment(log, state), action, seat, dice)
-    return Trial(throws=dice.throws, costs=costs_of(state, action, outcomes))
+    return Trial(throws=[] if dice.unseen else dice.throws, costs=costs_of(state, action, outcomes))

@@ -18,6 +18,7 @@ from rules.homebrew.language.grammar import KEYWORDS, Unreadable, parse
 from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, a, key_of
 from rules.homebrew.language.world import MOST_WORK
 from rules.homebrew.layout import KINDS, MOMENTS, OF, SHEETS
+from rules.prose import listed
 from rules.sheets import slug
 
 LONGEST_CHAIN, MOST_COPIES, MOST_ASKED = 8, 100, 10
@@ -88,6 +89,11 @@ class Book:
 
     def rules_for(self, when: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.when == when]
+
+    def rolls_in_secret(self, when: str) -> bool:
+        """Whether a player who sets these rules off would learn a secret from how many dice they take."""
+        rules = self.rules_for(when)
+        return any(rule.rolls for rule in rules) and any(rule.reads_secrets for rule in rules)
 
     def kind_of(self, value: Value) -> Kind:
         """A formula is compiled when its kind is first needed."""
@@ -170,7 +176,8 @@ class Book:
         once = row["once_per"] and row.pick(
             "once_per", [*dict.fromkeys((self.period.lower(), "period", "day", "game"))]
         )
-        button = Button(row, of, who, {}, "period" if once == self.period.lower() else once or None)
+        late = row.pick("if_late", ("refuse", "accept"), "refuse") == "accept"
+        button = Button(row, of, who, {}, "period" if once == self.period.lower() else once or None, late)
         for part in re.split(r"[;,](?=[^;,:]*:)", row["asks"]) if row["asks"] else ():
             label, _, kind = (each.strip() for each in part.partition(":"))
             key, choices = key_of(label), tuple(filter(None, map(str.strip, re.split(r"[/,]| or ", kind))))
@@ -234,6 +241,7 @@ class Book:
         rule.each, compiler = each, self._compiler(head, "do", each)
         if rule.when not in self._fired_by and (head["when"] or any(row["do"] for row in rule.rows)):
             what = unknown("moment, button, card or contest", head["when"], self._fired_by.values())
+            what += f"; the moments are {listed(MOMENTS)}" * ("did you mean" not in what)
             head.fault("when", f"nothing can fire this rule: {what if head['when'] else 'fill this in'}")
         if each == "bid" and rule.when in self._fired_by and rule.when not in contests:
             head.fault("for_each", "nothing can fire this rule: there are bids only when a contest is opened")
@@ -261,6 +269,9 @@ class Book:
                 row.fault("do", "a card cannot turn up another, since that might never end")
             self._require_safe(compiler, Seen.UMPIRES, "")
         rule.seen, rule.rolls = narrowest(compiler.reads + effects.writes), compiler.rolls
+        rule.reads_secrets = narrowest(compiler.reads) is Seen.UMPIRES or (
+            bool(rule.seen) and each not in ("campaign", button.of if button else "side")
+        )
         rule.reaches_others = any(value.seen is Seen.OWN_SIDE and not own for value, own in effects.writes)
 
 
@@ -268,8 +279,10 @@ def _grouped(rows: list[Row]) -> Iterator[Rule]:
     rule, taken = None, set[str]()
     for row in rows:
         if row["id"]:
-            if len(row["id"]) > 32 or not slug(row["id"]) or slug(row["id"]) in taken:
-                row.fault("id", "an ID has letters or digits, at most 32 characters, and only one rule")
+            if len(row["id"]) > 32 or not slug(row["id"]):
+                row.fault("id", "an ID has letters or digits, and at most 32 characters")
+            elif slug(row["id"]) in taken:
+                row.fault("id", "an earlier rule has this ID; to go on with the rule above, leave it blank")
             taken.add(slug(row["id"]))
             yield (rule := Rule(row["id"].upper(), [row]))
         elif rule is None:

@@ -6,6 +6,7 @@ Every replay builds the opening position from this, so what it makes of a sound 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from rules.homebrew.book.grids import spread
@@ -220,12 +221,18 @@ class Cast:
         columns = {
             column: row for row in reversed(rows.values()) for column in row.cells if kind != "campaign"
         }
+        known = [*(key for key, each in values.items() if not each.formula), *NOT_VALUES.get(kind, ())]
         for column, row in columns.items():
             if column not in values and column not in NOT_VALUES.get(kind, ()):
                 if why := _unusable(column) or (column != key_of(column) and "should be in snake_case"):
                     row.fault(column, why)
                 else:
                     values[column] = Value(kind, column, _label(column))
+                    for near in get_close_matches(column, known, 1, 0.82):  # A slip would publish a secret.
+                        row.fault(
+                            column,
+                            f"did you mean “{_label(near)}”? If not, give it a row on the Values sheet",
+                        )
         for value in (each for each in values.values() if each.key != "name"):
             given = {key: row for key, row in rows.items() if row[value.key] and kind != "campaign"}
             cells = [(key, row, value.key) for key, row in given.items()]

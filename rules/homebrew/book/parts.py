@@ -23,6 +23,7 @@ class Button:
     who: str
     asks: dict[str, Asked]
     once_per: str | None
+    may_be_late: bool
     only_if: Run | None = None
     secret: bool = False  # Its condition or its rules touch a secret, so a press is one too.
 
@@ -72,6 +73,7 @@ class Rule:
     steps: list[Step] = field(default_factory=list)
     seen: Seen = Seen.EVERYONE  # Who may know all that it reads and writes, and so sees its dice.
     rolls: bool = False
+    reads_secrets: bool = False  # From the side that sets it off.
     reaches_others: bool = False  # It may write to another side than its subject's.
 
     @property

@@ -199,7 +199,8 @@ class Compiler:
             return f"here “{name}” would be a value of {a(kind)}; did you mean “this.{name}”"
         if other := next((of for of in THINGS if key_of(name) in cast.values[of]), None):
             return f"“{name}” is a value of {a(other)}, and this is for {a(kind)}"
-        return unknown("value", name, (*self.names, *cast.values[kind], *cast.values["campaign"], "period"))
+        why = unknown("value", name, (*self.names, *cast.values[kind], *cast.values["campaign"], "period"))
+        return why if "did you mean" in why else f"{why}; if it is text, put it in double quotes"
 
     def _place(self, node: Node) -> Formula:
         holder, value = self.holder(node)

@@ -1,5 +1,6 @@
 """What a formula and an effect look like."""
 
+import re
 from functools import cache
 from typing import Literal
 
@@ -65,6 +66,15 @@ TEXT: /"([^"]|"")*"/
 %ignore /\s+/
 """
 _EFFECTS = "set, add, take, let, move to, enter, remove, reveal, draw, discard, tell or win"
+_SLIPS = {
+    r"\.\s*$": "leave out the full stop at its end",
+    r"(?i)\b[0-9]*d[0-9]+\b": 'dice are written like roll("1d6")',
+    "==": "write one = to compare",
+    "!=": "write <> for “is not”",
+    "=[<>]": "write <= or >=",
+    r"['\u2018\u2019]": 'text goes in double quotes, like "Storm"',
+    r"^[^(]*[0-9],[0-9]": "in a formula a half is 0.5, with a point",
+}
 
 Node = Tree[Token]
 
@@ -105,6 +115,10 @@ def _advice(text: str, start: str, error: UnexpectedInput) -> str:
     at, token = error.pos_in_stream or 0, getattr(error, "token", None)
     if text.count('"') % 2:
         return "a quotation mark is left open"
+    bare = re.sub(r'"[^"]*"', '""', text)
+    for slip, advice in _SLIPS.items():
+        if re.search(slip, bare):
+            return advice
     if token is not None and token.type == "$END":
         return "a bracket is left open" if text.count("(") > text.count(")") else "it stops too soon"
     if start == "effect" and not text[:at].strip():

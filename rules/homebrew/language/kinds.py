@@ -69,12 +69,15 @@ def stored(value: Any) -> Stored:
 
 
 def number_of(kept: Any) -> Number:
-    return kept if type(kept) is int else Fraction(kept or 0)
+    if type(kept) is int:
+        return kept
+    number = Fraction(kept or 0)
+    return int(number) if number.denominator == 1 else number
 
 
 def spelt(value: Any) -> str:
     if value is None or value == "" or isinstance(value, bool):
         return {True: "yes", False: "no"}.get(value, "none")
     if type(value) is Fraction and 10**6 % value.denominator == 0:
-        return f"{float(value):f}".rstrip("0")
+        return f"{float(value):f}".rstrip("0").rstrip(".")
     return "no way" if value == inf else str(value)

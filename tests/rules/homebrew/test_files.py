@@ -22,7 +22,7 @@ AS_SAVED = {
         "utf-16"
     ),
     "book/areas.csv": "The areas, spring;;;\n\nname;OWNER;worth;Depot\n"
-    "Keep;North;1,5;TRUE\n;;;\nFord;;2,0;FALSE\nMoor;;3;No\nPort;;4;no".encode("cp1252"),
+    "Keep;North;1,5;TRUE\n;;;\nFord;;2,0;FALSE\nMoor;;3E+00;No\nPort;;4;no".encode("cp1252"),
     "Links.csv": BASE["links"].encode("utf-8-sig"),
     "Forces.csv": BASE["forces"].encode(),
     "Rules.csv": "id,when,For Each,IF,do\nR-1,bell,Area,worth ≥ 2 − 1,set table to “Hall”".encode(),
@@ -104,3 +104,21 @@ def test_a_blank_workbook_has_help_and_drop_downs_and_names_stay_text():
     assert book["Sides"]["A3"].data_type == "s"
     with ZipFile(io.BytesIO(saved({"sides": [{"name": "=1+1"}]}, "zip"))) as archive:
         assert b'"\'=1+1"' in archive.read("Sides.csv")
+
+
+@pytest.mark.parametrize(
+    ("sheets", "told"),
+    [
+        ({"forces": "Name,Side,Hiden\nGuards,North,yes"}, "did you mean “Hidden”"),
+        ({"values": "Name,Of,Seen by\nStrenght,force,own side"}, "did you mean “Strenght”"),
+        ({"house rules": "ID,When,Do\nR-1,bell,win"}, "did you mean Rules"),
+        ({"rules": "ID,When,For each,Do\nR-1,end of turn,side,win"}, "the moments are start, bell"),
+        ({"rules": "ID,When,For each,Do\nR-1,bell,force,take 1 from strength."}, "full stop"),
+        ({"rules": "ID,When,For each,Do\nR-1,bell,force,take 1d6 from strength"}, 'like roll("1d6")'),
+        ({"rules": "ID,When,For each,If,Do\nR-1,bell,force,strength != 0,win"}, "write <>"),
+        ({"rules": "ID,When,For each,If,Do\nR-1,bell,force,name = Storm,win"}, "in double quotes"),
+    ],
+)
+def test_a_slip_is_named_with_its_cure(sheets, told):
+    (fault,) = faults(**sheets)
+    assert told in fault

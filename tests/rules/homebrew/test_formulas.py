@@ -165,6 +165,8 @@ def test_too_much_work_and_too_many_rows_are_refused_before_play():
         forces=many, values=rows(VALUES, "Rank|force|||||count(forces where strength > this.strength)")
     )
     assert "it would go through more than 3,000,000 things" in fault
-    assert faults(forces=many + "Last,North,1") == ["sheet Forces: it is over the limit of 2,000 rows."]
+    assert faults(forces=many + "Last,North,1") == [
+        "sheet Forces: it has 2,001 rows, and the limit is 2,000."
+    ]
     chain = (f"V{n}|side|||||v{n + 1}" for n in range(150))
     assert "at most 8 deep" in faults(values=rows(VALUES, *chain, "V150|side|1"))[0]

@@ -322,3 +322,81 @@ def test_why_fills_the_numbers_into_a_formula():
         "if(3 < 2, -1, 0) + 4",
     ]
     assert game.ruleset.workings(game.campaign.game, seats["raiders"], path) == []
+
+
+MINED = {
+    "areas": "Name,Owner,Mines\nKeep,North,0\nFord,North,0\nMoor,,1\nPort,South,0",
+    "forces": "Name,Side,Area,Hidden,Strength\nGuards,North,Ford,yes,6\nScouts,North,Moor\nFoe,South,Port",
+    "values": rows(VALUES, "Mines|area||||umpires"),
+    "buttons": rows(BUTTONS, "Seize|force", "Search|force"),
+    "rules": rows(
+        RULES,
+        "S-1|Seize|||set area.owner to none",
+        '||||tell enemies "Smoke rises."',
+        'S-2|Search||area.mines > 0 and roll("1d6") > 2|tell side "Mines."',
+    ),
+}
+
+
+@pytest.mark.parametrize("button", ["seize", "search"])
+def test_a_secret_press_names_its_seat_to_no_enemy(button):
+    game = playing(**MINED).start()
+    before = len(game.seen_by("south-staff"))
+    assert press(game, "guards", button)[0].seat == "guards"
+    seen = game.seen_by("south-staff")[before:]
+    assert [(each["text"], each.get("seat")) for each in seen] == {
+        "seize": [("Ford: owner North to none.", None), ("Smoke rises.", None)],
+        "search": [],
+    }[button]
+
+
+def test_dice_that_hang_on_a_secret_tell_a_player_nothing():
+    game = playing(**MINED).start()
+    for seat in ("guards", "scouts"):
+        data = {"button": "search", "hour": 1}
+        assert "depend on a secret" in str(game.refusal(seat, "press", data, [4]))
+        (offer,) = [each for each in game.state(seat)["allowed_actions"] if each["type"] == "press"]
+        assert not offer["rolls"]
+    press(game, "umpire", "search", "scouts", dice=[4])
+    assert "Mines." in told(game, "scouts")
+
+
+def test_only_a_button_that_says_so_is_accepted_after_its_bell():
+    buttons = "Name,Of,If late\nLosses,force,accept\nDig,force"
+    game = playing(buttons=buttons, rules=rows(RULES, "L-1|Losses|||take 1 from strength")).start()
+    game.bell()
+    game.act("guards", "press", button="losses", hour=1)
+    assert values(game, "guards")["strength"] == 5
+    assert "it is turn 2, not turn 1" in str(game.refusal("guards", "press", button="dig", hour=1))
+    assert game.refusal("guards", "press", button="losses", hour=3).code == "wrong_hour"
+
+
+def test_a_blank_number_is_a_plain_zero():
+    game = playing(rules=rows(RULES, "P-1|bell|side||add 2 to points")).start()
+    assert repr(values(game, "north")["points"]) == "0"
+    game.bell()
+    assert "North: points 0 to 2." in told(game, "hall")
+
+
+def test_a_secret_budget_need_not_be_shown_whole_and_bids_wait_for_earlier_dice():
+    game = playing(
+        settings={"rules_wait_for_dice": True},
+        values=rows(VALUES, "Coin|side|13|||own side", "Wind|campaign|0"),
+        contests="Name,Budget,Over\nAir,coin,areas",
+        rules=rows(
+            RULES, 'W-1|start|||set wind to roll("1d10")', "A-1|Air|bid|amount > 0|add wind to side.points"
+        ),
+    ).start()
+    game.act("north-staff", "bid", contest="air", hour=1, spread={"keep": 5})
+    game.bell()
+    assert "opened" not in told(game, "hall")
+    game.act("umpire", "roll_for_rules", {"when": "start", "period": 1}, [9])
+    assert values(game, "north")["points"] == 9
+
+
+def test_a_side_is_told_when_a_deck_has_no_card_for_it():
+    rules = rows(RULES, 'D-1|bell|side|name = "North"|draw 1 from "Luck"')
+    game = playing(decks="Deck,Card\nLuck,Rain", rules=rules).start()
+    game.bell()
+    game.bell()
+    assert "Luck has no card left to draw." in told(game, "north-staff")

@@ -3,14 +3,14 @@ import { all, make, on, one } from "./dom.js";
 import { changed, READERS, read } from "./forms.js";
 import { fetchPart } from "./parts.js";
 
-/** @typedef {{dice: number, purpose: string, read: "faces" | "total" | "digits"}} Throw */
+/** @typedef {{dice: number, sides?: number, purpose: string, subject?: string, read: "faces" | "total" | "digits"}} Throw */
 
 /** Without `throws`, it is not known what the action rolls.
  * @param {HTMLElement} trial @returns {{throws?: Throw[], costs?: string[]}} */
 const found = (trial) => JSON.parse(trial.dataset.found || "{}");
 
 /** @param {HTMLElement} trial */
-const faces = (trial) => [...(trial.dataset.faces ?? "")].map(Number);
+const faces = (trial) => (trial.dataset.faces?.match(/\d+/g) ?? []).map(Number);
 
 /** @param {HTMLElement} trial */
 const totalBox = (trial) => /** @type {HTMLSelectElement | undefined} */ (one("[data-total]", trial));
@@ -45,6 +45,18 @@ function slots({ dice, purpose, read }, shown) {
   return make("span", { className: "row" }, make("small", {}, what), ...boxes);
 }
 
+/** A key for each face of the next die. @param {HTMLElement} trial @param {number} sides */
+function fitPad(trial, sides) {
+  const keys = all(".pad button", trial);
+  for (const spare of keys.slice(sides)) spare.remove();
+  for (let face = keys.length + 1; face <= sides; face++) {
+    const key = make("button", { type: "button" }, `${face}`);
+    key.dataset.face = `${face}`;
+    key.setAttribute("aria-label", `A die shows ${face}`);
+    one(".pad", trial)?.append(key);
+  }
+}
+
 /** @param {HTMLElement} trial */
 function paint(trial) {
   const [{ throws, costs = [] }, left, box] = [found(trial), faces(trial), totalBox(trial)];
@@ -52,16 +64,23 @@ function paint(trial) {
   one(".costs", trial)?.toggleAttribute("hidden", !costs.length);
   if (!box?.parentElement) return;
   const [count, free] = [left.length, !trial.dataset.trial || "unheard" in trial.dataset];
-  const rows = (throws ?? []).map((thrown) => slots(thrown, left.splice(0, thrown.dice)));
+  const rows = (throws ?? []).map((thrown, _, every) => {
+    const shared = every.some((each) => each.purpose === thrown.purpose && each.subject !== thrown.subject);
+    const purpose = shared ? `${thrown.purpose} for ${thrown.subject}` : thrown.purpose;
+    return slots({ ...thrown, purpose }, left.splice(0, thrown.dice));
+  });
   const rest = throws ? "more than it rolls" : "in the order that the rule rolls them";
   if (left.length) rows.push(slots({ dice: left.length, purpose: rest, read: "faces" }, left));
   one(".throws", trial)?.replaceChildren(...rows);
   const wanted = throws && !free ? throws.reduce((sum, { dice }) => sum + dice, 0) : 100;
+  const sides = (throws ?? []).flatMap((thrown) => Array(thrown.dice).fill(thrown.sides));
+  fitPad(trial, sides[Math.min(count, sides.length - 1)] ?? 6);
   for (const key of all(".pad button", trial)) key.toggleAttribute("disabled", count >= wanted);
 
   const [first, total] = [throws?.[0], box.value];
   const dice = first?.read === "total" && first.dice > 1 && !("facesOnly" in trial.dataset) ? first.dice : 0;
-  const totals = dice && throws?.length === 1 ? Array.from({ length: 5 * dice + 1 }, (_, n) => dice + n) : [];
+  const totals =
+    dice && throws?.length === 1 ? Array.from({ length: (sides[0] - 1) * dice + 1 }, (_, n) => dice + n) : [];
   if (throws && box.options.length !== totals.length + 1 && (totals.length || !total))
     box.replaceChildren(
       ...["", ...totals].map((each) => new Option(`${each}`, `${each}`, false, `${each}` === total)),
@@ -97,7 +116,7 @@ export function takeUpTrials() {
 
 on("click", "[data-face]", (key) => {
   const trial = key.closest(".trial");
-  trial.dataset.faces = key.dataset.face && trial.dataset.faces + key.dataset.face;
+  trial.dataset.faces = key.dataset.face && `${trial.dataset.faces} ${key.dataset.face}`;
   Object.assign(totalBox(trial) ?? {}, { value: "" });
   paint(trial);
   changed(trial);
