@@ -70,8 +70,8 @@ class State(Game):
 
     def keeper(self, world: World, value: Value, thing: str) -> str | None:
         """The side whose secret this value is: None for the umpires, and EVERYONE if it is no secret."""
-        if value.of == "side" and value.key == "points":
-            return None if self.umpires_score.hidden else EVERYONE
+        if value.tells_score and self.umpires_score.hidden:
+            return None
         if not value.seen or (
             value.key == "area" and not value.row and not world.things["force"][thing].get("hidden")
         ):

@@ -89,6 +89,7 @@ class ContestView(Frozen):
 
 class HomebrewView(GameView):
     day: int
+    turn: int = Field(description="The number of the period, whatever the workbook calls it.")
     values: dict[str, Shown]
     sides: dict[str, SideView]
     areas: dict[str, AreaView]
@@ -138,6 +139,7 @@ def view(state: State, seat: Seat) -> HomebrewView:
     ours = [*filter(look.is_told, state.things["side"])]
     return HomebrewView(
         day=state.day,
+        turn=state.hour,
         values=look.values("campaign", CAMPAIGN),
         sides={
             key: SideView(

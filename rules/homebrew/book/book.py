@@ -126,6 +126,7 @@ class Book:
         if found.kind in ("none", "bid", "campaign"):
             found = compiler.refuse(f"a value cannot be {a(found.kind)}")
         value.derive, value.kind = FAULTY.run if circular else found.run, found.kind
+        value.tells_score = any(each.tells_score for each, _ in compiler.reads)
         self._require_safe(compiler, value.seen, f"{value.label} is seen by {value.seen}")
 
     def _compiler(self, row: Row, column: str, subject: Kind) -> Compiler:

@@ -74,6 +74,7 @@ class Value:
     start: Stored = None
     row: Row | None = None  # On the Values sheet.
     shown: bool = True  # Among a thing's `values`.
+    tells_score: bool = False  # It is the points, or is worked out from them.
     derive: Callable[[Any], Any] | None = None
 
     @property
@@ -112,6 +113,7 @@ class Cast:
                     of_kind,
                     start=1 if key in OPEN_TO_CHANGE else None,
                     shown=key == "points",
+                    tells_score=key == "points",
                 )
                 for key, of_kind in own.items()
             }

@@ -400,3 +400,17 @@ def test_a_side_is_told_when_a_deck_has_no_card_for_it():
     game.bell()
     game.bell()
     assert "Luck has no card left to draw." in told(game, "north-staff")
+
+
+def test_a_hidden_score_hides_what_is_worked_out_from_it():
+    game = playing(values=rows(VALUES, "Twice|side|||||points * 2", "More|side|||||twice + 1")).start()
+    assert values(game, "north", "hall") == {"points": 0, "twice": 0, "more": 1}
+    game.act("umpire", "hide_score", hidden=True)
+    assert values(game, "north", "hall") == {}
+
+
+def test_making_a_value_secret_is_not_told_as_blanking_its_cells():
+    game = playing().start()
+    game.act("umpire", "amend_rules", scenario=scenario(values=rows(VALUES, "Worth|area||||umpires")))
+    assert "Worth / area is added" in told(game, "hall")
+    assert "is blank" not in told(game, "hall")
