@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rules.homebrew.book.book import Book, book_of, cast_of
 from rules.homebrew.book.cast import Things, Value
-from rules.homebrew.language.kinds import CAMPAIGN, Seen
+from rules.homebrew.language.kinds import CAMPAIGN, THINGS, Seen
 from rules.homebrew.language.world import World
 from rules.homebrew.scenario import HomebrewSettings
 from rules.refusals import Pieces
@@ -52,8 +52,7 @@ class State(Game):
         return World(self.book.cast, self.things, period or self.hour, self.umpires_score.points)
 
     def name_of(self, key: str) -> str | None:
-        named = self.things["force"].get(key) or self.things["side"].get(key)
-        return str(named["name"]) if named else None
+        return next((str(self.things[of][key]["name"]) for of in THINGS if key in self.things[of]), None)
 
     def colour_of(self, side: str) -> str | None:
         return cast_of(self.source).colours.get(side)

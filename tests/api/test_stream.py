@@ -133,8 +133,8 @@ def test_a_client_that_reads_nothing_is_dropped_and_holds_nobody_up(live):
 
 def test_open_streams_do_not_keep_a_server_from_stopping(laptop):
     with stream(Campaign(laptop.start().http), "hall") as events:
-        assert laptop.interrupt() == 0
-        assert [event["seq"] for event in events] == [1]
+        assert next(events)["seq"] == 1
+        assert (laptop.interrupt(), list(events)) == (0, [])
     assert "ERROR" not in laptop.output()
 
 

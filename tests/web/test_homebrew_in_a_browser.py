@@ -91,6 +91,6 @@ def test_real_dice_are_named_by_force_and_have_the_rule_s_sides(browsers, live):
     ).start()
     umpire = browsers.seat(campaign, "umpire")
     throw(umpire.locator("#waiting"), 10, 7)
-    expect(umpire.locator("#waiting .throws small")).to_have_text(["d 1 for guards", "d 1 for scouts"])
+    expect(umpire.locator("#waiting .throws small")).to_have_text(["d 1 for Guards", "d 1 for Scouts"])
     tap(umpire, "Apply the rules")
     expect(umpire.locator("#news")).to_contain_text("Guards: strength 6 to 16. Scouts: strength 1 to 8.")

@@ -18,6 +18,7 @@ class Throw(Frozen):
     subject: str
     read: Read
     sides: int
+    name: str | None = None  # Of its subject, if it has one.
 
 
 class Trial(Frozen):
@@ -52,4 +53,5 @@ def try_out(
         return Trial(throws=[], costs=[])
     dice = _Watched(state.ledger, entered)
     outcomes = decide(trial_moment(log, state), action, seat, dice)
-    return Trial(throws=[] if dice.unseen else dice.throws, costs=costs_of(state, action, outcomes))
+    named = [each.model_copy(update={"name": state.game.name_of(each.subject)}) for each in dice.throws]
+    return Trial(throws=[] if dice.unseen else named, costs=costs_of(state, action, outcomes))

@@ -107,7 +107,7 @@ def test_a_broken_plugin_is_named_and_the_others_serve(laptop, tmp_path):
     lay(plugins, "quitter", "quitter:RULESET", "raise SystemExit")
     lay(plugins, "number", "number:RULESET", "RULESET = 5")
     titles = {each["name"]: each["title"] for each in laptop.start().http.get("rulesets").json()["rulesets"]}
-    assert (len(titles), titles["next-war"]) == (4, "The Next War")
+    assert (len(titles), titles["next-war"]) == (5, "The Next War")
     for told in (
         "skirmish-plugin (skirmish:RULESET) is left out: it failed to load. ModuleNotFoundError: "
         "No module named 'dice_tower', at line 1 of bots.py.",

@@ -3,7 +3,7 @@ import { all, make, on, one } from "./dom.js";
 import { changed, READERS, read } from "./forms.js";
 import { fetchPart } from "./parts.js";
 
-/** @typedef {{dice: number, sides?: number, purpose: string, subject?: string, read: "faces" | "total" | "digits"}} Throw */
+/** @typedef {{dice: number, sides?: number, purpose: string, name?: string, read: "faces" | "total" | "digits"}} Throw */
 
 /** Without `throws`, it is not known what the action rolls.
  * @param {HTMLElement} trial @returns {{throws?: Throw[], costs?: string[]}} */
@@ -37,11 +37,14 @@ export function clearDice(within) {
 }
 
 /** @param {Throw} thrown @param {number[]} shown */
-function slots({ dice, purpose, read }, shown) {
+function slots({ dice, purpose, name, read }, shown) {
   const boxes = Array.from({ length: dice }, (_, die) =>
     make("b", { className: "die" }, `${shown[die] ?? ""}`),
   );
-  const what = purpose.replace(/[-_]/g, " ") + (read === "digits" ? ": tens, then units" : "");
+  const what =
+    purpose.replace(/[-_]/g, " ") +
+    (name ? ` for ${name}` : "") +
+    (read === "digits" ? ": tens, then units" : "");
   return make("span", { className: "row" }, make("small", {}, what), ...boxes);
 }
 
@@ -65,9 +68,8 @@ function paint(trial) {
   if (!box?.parentElement) return;
   const [count, free] = [left.length, !trial.dataset.trial || "unheard" in trial.dataset];
   const rows = (throws ?? []).map((thrown, _, every) => {
-    const shared = every.some((each) => each.purpose === thrown.purpose && each.subject !== thrown.subject);
-    const purpose = shared ? `${thrown.purpose} for ${thrown.subject}` : thrown.purpose;
-    return slots({ ...thrown, purpose }, left.splice(0, thrown.dice));
+    const shared = every.some((each) => each.purpose === thrown.purpose && each.name !== thrown.name);
+    return slots({ ...thrown, name: shared ? thrown.name : "" }, left.splice(0, thrown.dice));
   });
   const rest = throws ? "more than it rolls" : "in the order that the rule rolls them";
   if (left.length) rows.push(slots({ dice: left.length, purpose: rest, read: "faces" }, left));
