@@ -77,8 +77,9 @@ def test_a_commanders_frequent_actions_take_one_or_two_taps_and_can_be_taken_bac
         )
     tap(page, "Take back")
     expect(page.locator("#losses")).to_contain_text("0 so far")
-    controls = page.locator("button, summary, a, input").filter(visible=True)
-    boxes = controls.evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+    # Found and measured in one step, since a live update can remove a control between two.
+    boxes = page.evaluate("""[...document.querySelectorAll("button, summary, a, input")]
+        .filter(each => each.checkVisibility()).map(each => each.getBoundingClientRect().toJSON())""")
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     assert overflow(page) == 0
 
