@@ -12,7 +12,7 @@ from rules.homebrew.book.rows import unknown
 from rules.homebrew.buttons import Subject, Typed
 from rules.homebrew.changes import Minutes
 from rules.homebrew.comparing import differences
-from rules.homebrew.language.kinds import BLANK, CAMPAIGN, THINGS, Kind, key_of, number_of, stored
+from rules.homebrew.language.kinds import BLANK, CAMPAIGN, THINGS, Kind, as_typed, key_of, number_of, stored
 from rules.homebrew.opening import WorkbookKept, public_part
 from rules.homebrew.scenario import HomebrewScenario, Rows, source_of
 from rules.homebrew.state import Bidding, State
@@ -104,9 +104,7 @@ class SetValue(Action[State]):
         if not seat.sees(state.readers(state.keeper(world, value, thing))):
             raise Forbidden("That value is a secret from this umpire.")
         try:
-            found = world.cast.literal(
-                ("yes" if self.to else "no") if isinstance(self.to, bool) else str(self.to), value
-            )
+            found = world.cast.literal(as_typed(self.to), value)
         except ValueError as error:
             raise Refused("bad_input", None, f"to: {error}.") from None
         minutes = Minutes(state, world)

@@ -12,7 +12,7 @@ from rules.dice import Dice
 from rules.homebrew.book.cast import Value
 from rules.homebrew.book.parts import Asked, Button, Card
 from rules.homebrew.changes import Addressed, NothingChanged, path_of
-from rules.homebrew.language.kinds import CAMPAIGN, THINGS, Unworkable, number_of
+from rules.homebrew.language.kinds import CAMPAIGN, THINGS, Unworkable, as_typed, number_of
 from rules.homebrew.language.world import Place, World
 from rules.homebrew.periods import require_settled
 from rules.homebrew.running import Run
@@ -246,7 +246,7 @@ def _during(state: State, button: Button) -> int:
 
 
 def _answer(ask: Asked, typed: str | bool | int | float, world: World) -> Any:
-    text = ("yes" if typed else "no") if isinstance(typed, bool) else str(typed).strip()
+    text = as_typed(typed).strip()
     if not text:
         raise ValueError("fill this in")
     if ask.choices:

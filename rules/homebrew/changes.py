@@ -57,8 +57,7 @@ class ValuesChanged(Addressed):
             thing = things.setdefault(change.thing, {})
             if change.added:
                 more = number_of(change.after) - number_of(change.before)
-                total = number_of(thing.get(change.value)) + more
-                thing[change.value] = int(total) if total.denominator == 1 else stored(total)
+                thing[change.value] = stored(number_of(number_of(thing.get(change.value)) + more))
             else:
                 thing[change.value] = change.after
 

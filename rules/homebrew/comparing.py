@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rules.homebrew.book.book import Book
 from rules.homebrew.book.rows import Row
+from rules.homebrew.language.kinds import label_of
 from rules.homebrew.layout import SHEETS
-from rules.prose import capitalised, words
+from rules.prose import capitalised
 from rules.sheets import slug
 
 # The columns by which people know a row, where that is not its name.
@@ -31,13 +32,13 @@ def _of_sheet(sheet: str, old: Book, new: Book, public: bool) -> Iterator[str]:
     secret = {each.key for each in values if public and each.row and each.seen and f"{each.of}s" == sheet}
     for key, (name, row) in after.items():
         if key not in before:
-            cells = "; ".join(f"{_heading(column)} “{text}”" for column, text in row.cells.items() if text)
+            cells = "; ".join(f"{label_of(column)} “{text}”" for column, text in row.cells.items() if text)
             yield f"{name} is added ({cells})"
             continue
         was = before[key][1]
         for column in dict.fromkeys((*was.cells, *row.cells)):
             if was[column] != row[column] and column not in secret:
-                yield f"{name}, {_heading(column)}, is {_shown(row[column])} and was {_shown(was[column])}"
+                yield f"{name}, {label_of(column)}, is {_shown(row[column])} and was {_shown(was[column])}"
     yield from (f"{name} is dropped" for key, (name, _) in before.items() if key not in after)
     if sheet == "rules" and [key for key in before if key in after] != [
         key for key in after if key in before
@@ -62,10 +63,6 @@ def _by_name(sheet: str, book: Book) -> dict[str, tuple[str, Row]]:
     for name, row in named:
         found[key if (key := slug(name)) not in found else f"{key}#{row.number}"] = name, row
     return found
-
-
-def _heading(column: str) -> str:
-    return capitalised(words(column))
 
 
 def _shown(cell: str) -> str:

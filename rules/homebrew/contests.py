@@ -154,8 +154,7 @@ class OpenBids(Action[State]):
         )
         _lay_out(run.world, contest, bids)
         run.fire(self.contest)
-        secret = state.umpires_score.hidden or any(rule.seen for rule in run.book.rules_for(self.contest))
-        yield from run.events(run.minutes.all_keepers if secret else ())
+        yield from run.events(run.minutes.all_keepers if state.touches_secrets(self.contest) else ())
 
 
 def over(world: World, contest: Contest) -> list[str]:

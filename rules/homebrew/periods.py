@@ -93,7 +93,7 @@ class RunRules(Action[State]):
             raise Refused(
                 "not_due", None, f"The {self.when} rules of {state.hour_word()} {self.period} are not due."
             )
-        secret = state.umpires_score.hidden or any(rule.seen for rule in state.book.rules_for(self.when))
+        secret = state.touches_secrets(self.when)
         if secret and not seat.neutral_umpire:
             raise Forbidden("These rules touch secrets, so their dice are for an umpire with no side.")
         # Real dice are logged with the first event.

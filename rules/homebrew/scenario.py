@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from rules.homebrew.book.book import book_of
 from rules.homebrew.book.rows import Flaw, unknown
+from rules.homebrew.language.kinds import as_typed
 from rules.homebrew.layout import SHEETS
 from rules.malformed import Inconsistent
 from rules.ruleset import Scenario, Settings
@@ -16,17 +17,7 @@ from rules.values import LINE_PATTERN, Json
 LONGEST_CELL, MOST_COLUMNS = 2000, 100
 
 
-def _as_text(cell: Any) -> Any:
-    return (
-        ("yes" if cell else "no")
-        if isinstance(cell, bool)
-        else str(cell)
-        if isinstance(cell, int | float)
-        else cell
-    )
-
-
-Cell = Annotated[str, StringConstraints(pattern=LINE_PATTERN), BeforeValidator(_as_text)]
+Cell = Annotated[str, StringConstraints(pattern=LINE_PATTERN), BeforeValidator(as_typed)]
 Rows = list[dict[str, Cell]]
 
 

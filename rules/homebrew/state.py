@@ -77,6 +77,10 @@ class State(Game):
             return EVERYONE
         return world.side_of(value.of, thing) if value.seen is Seen.OWN_SIDE else None
 
+    def touches_secrets(self, when: str) -> bool:
+        """Whether the rules that this sets off may read or change one."""
+        return self.umpires_score.hidden or any(rule.seen for rule in self.book.rules_for(when))
+
     def readers(self, keeper: str | None) -> Audience:
         return EVERYONE if keeper == EVERYONE else self.told_as(keeper)
 

@@ -11,11 +11,11 @@ from importlib.resources import files
 from itertools import islice
 
 from rules.homebrew.book.rows import Flaw, unknown
-from rules.homebrew.language.kinds import YES_NO, key_of, number_in
+from rules.homebrew.language.kinds import YES_NO, key_of, label_of, number_in
 from rules.homebrew.layout import SHEETS
 from rules.homebrew.scenario import flaws_of
 from rules.malformed import Fault, Malformed
-from rules.prose import capitalised, listed, words
+from rules.prose import listed
 from rules.ruleset import Workbooks
 from rules.sheets import Sheet
 from rules.sheets.writing import unguarded
@@ -48,7 +48,7 @@ class Reading:
         headed = (n for n, row in self.sheet.rows.items() if self._is_heading({*map(key_of, row)}))
         if (top := next(headed, None)) is None:
             if self.sheet.rows:
-                headings = listed(map(_heading, layout.needed or layout.columns))
+                headings = listed(map(label_of, layout.needed or layout.columns))
                 self.faults.append(
                     Fault(field=f"sheet {self.sheet.name}", message=f"no row has the headings {headings}")
                 )
@@ -84,7 +84,7 @@ class Reading:
         if flaw.row is None or flaw.row >= len(self.numbers):
             return Fault(field=f"sheet {self.sheet.name}", message=flaw.message)
         return self.sheet.fault(
-            self.numbers[flaw.row], self.columns.get(flaw.column), flaw.message, _heading(flaw.column)
+            self.numbers[flaw.row], self.columns.get(flaw.column), flaw.message, label_of(flaw.column)
         )
 
     def _is_heading(self, keys: set[str]) -> bool:
@@ -103,7 +103,7 @@ class Reading:
             self.columns[key] = at
         else:
             self.faults.append(
-                self.sheet.fault(row, at, unknown("column", heading, map(_heading, layout.columns)))
+                self.sheet.fault(row, at, unknown("column", heading, map(label_of, layout.columns)))
             )
 
     def _cell(self, number: int, key: str, typed: str) -> str:
@@ -119,7 +119,7 @@ class Reading:
             return "yes" if YES_NO[text.lower()] else "no"
         if re.fullmatch(r"[-−]?[1-9][0-9]{0,2},[0-9]{3}", text):
             either = f"“{text}” may be {text.replace(',', '')} or {text.replace(',', '.')}; type one of those"
-            self.faults.append(self.sheet.fault(number, self.columns[key], either, _heading(key)))
+            self.faults.append(self.sheet.fault(number, self.columns[key], either, label_of(key)))
         if _NUMBER.fullmatch(text) and (key, self.name) != ("table", "tables"):
             return f"{round(Decimal(text.translate(_SIGNS).replace(',', '.')), 12).normalize():f}"
         return text.lower() if key in SHEETS[self.name].choices else text
@@ -127,7 +127,7 @@ class Reading:
 
 def read(sheets: Sequence[Sheet]) -> Json:
     faults = list[Fault]()
-    readings = {name: Reading(name, Sheet(_heading(name), {}), faults) for name in SHEETS}
+    readings = {name: Reading(name, Sheet(label_of(name), {}), faults) for name in SHEETS}
     for name, sheet in _known(sheets, faults):
         readings[name] = Reading(name, sheet, faults)
         readings[name].read()
@@ -155,10 +155,10 @@ def write(scenario: Json) -> list[Sheet]:
         rows = scenario.get(name) or []
         columns = [*dict.fromkeys((*layout.columns, *(column for row in rows for column in row)))]
         headings = [
-            _heading(each) if each in layout.columns or name != "tables" else each for each in columns
+            label_of(each) if each in layout.columns or name != "tables" else each for each in columns
         ]
         lines = [[layout.help], headings, *([row.get(column, "") for column in columns] for row in rows)]
-        sheets.append(Sheet(_heading(name), dict(enumerate(lines, 1))))
+        sheets.append(Sheet(label_of(name), dict(enumerate(lines, 1))))
     return sheets
 
 
@@ -166,7 +166,7 @@ def example(name: str) -> Json:
     """One of ours. The tests hold it sound, so it is not compiled here."""
     scenario = {}
     for sheet in SHEETS:
-        if (file := files(__package__) / "workbooks" / name / f"{_heading(sheet)}.csv").is_file():
+        if (file := files(__package__) / "workbooks" / name / f"{label_of(sheet)}.csv").is_file():
             rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
             (reading := Reading(sheet, Sheet(sheet, dict(enumerate(rows, 1))), [])).read()
             scenario[sheet] = reading.rows
@@ -183,7 +183,7 @@ def _known(sheets: Sequence[Sheet], faults: list[Fault]) -> Iterator[tuple[str, 
             why = (
                 "two sheets have this name"
                 if key in seen
-                else f"did you mean {_heading(near[0])}? Rename it, or call it Notes to have it left out"
+                else f"did you mean {label_of(near[0])}? Rename it, or call it Notes to have it left out"
             )
             faults.append(Fault(field=f"sheet {sheet.name}", message=why))
         elif key in SHEETS:
@@ -212,15 +212,11 @@ def _body(scenario: Json) -> Json:
     }
 
 
-def _heading(key: str) -> str:
-    return capitalised(words(key))
-
-
 WORKBOOKS = Workbooks(
     read=read,
     write=write,
     choices={
-        _heading(name): {_heading(key): each for key, each in layout.choices.items()}
+        label_of(name): {label_of(key): each for key, each in layout.choices.items()}
         for name, layout in SHEETS.items()
     },
     examples={name: partial(example, name) for name in EXAMPLES},

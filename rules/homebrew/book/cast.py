@@ -22,12 +22,12 @@ from rules.homebrew.language.kinds import (
     Stored,
     a,
     key_of,
+    label_of,
     number_in,
     number_of,
     stored,
 )
 from rules.homebrew.layout import KINDS, OF, SHEETS
-from rules.prose import capitalised, words
 from rules.seats import COLOURS, staff_of
 from rules.sheets import slug
 
@@ -109,7 +109,7 @@ class Cast:
                 key: Value(
                     kind,
                     key,
-                    _label(key),
+                    label_of(key),
                     of_kind,
                     start=1 if key in OPEN_TO_CHANGE else None,
                     shown=key == "points",
@@ -229,11 +229,11 @@ class Cast:
                 if why := _unusable(column) or (column != key_of(column) and "should be in snake_case"):
                     row.fault(column, why)
                 else:
-                    values[column] = Value(kind, column, _label(column))
+                    values[column] = Value(kind, column, label_of(column))
                     for near in get_close_matches(column, known, 1, 0.82):  # A slip would publish a secret.
                         row.fault(
                             column,
-                            f"did you mean “{_label(near)}”? If not, give it a row on the Values sheet",
+                            f"did you mean “{label_of(near)}”? If not, give it a row on the Values sheet",
                         )
         for value in (each for each in values.values() if each.key != "name"):
             given = {key: row for key, row in rows.items() if row[value.key] and kind != "campaign"}
@@ -272,10 +272,6 @@ class Cast:
         fitting |= {kind: sum(slug(text) in self.names[kind] for text in texts) for kind in THINGS}
         best = max(fitting, key=fitting.__getitem__)
         return best if 2 * fitting[best] >= len(texts) else "text"
-
-
-def _label(key: str) -> str:
-    return capitalised(words(key))
 
 
 def _unusable(key: str) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any, Literal
 
+from rules.prose import capitalised, words
 from rules.sheets import slug
 
 # `any` is that of a faulty formula, which fits everywhere, so that one slip gives one fault.
@@ -36,6 +37,16 @@ class Unworkable(Exception):
 def key_of(name: str) -> str:
     """`command_modifier`, from `Command modifier`."""
     return slug(name).replace("-", "_")
+
+
+def label_of(key: str) -> str:
+    """`Command modifier`, from `command_modifier`."""
+    return capitalised(words(key))
+
+
+def as_typed(sent: Any) -> Any:
+    """A number or a truth value of JSON, as it would be typed in a cell."""
+    return spelt(sent) if isinstance(sent, bool) else str(sent) if isinstance(sent, int | float) else sent
 
 
 def a(kind: Kind) -> str:
