@@ -11,6 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from api.error_codes import error_codes
 from api.openapi import MODELS
+from api.problems import CONTENT_TYPE
 from api.routes.questions import Answer, QuestionRequest
 from campaigns.reading import State
 from rules import registry
@@ -85,12 +86,21 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     for operation in (each for route in result["paths"].values() for each in route.values()):
         if "requestBody" in operation:
             operation["requestBody"]["required"] = True
+        _share_problems(operation["responses"], result["components"].setdefault("responses", {}))
     examples = json.loads(files("api").joinpath("examples.json").read_bytes())
     result["components"]["schemas"] = {
         name: _untitled(shape) | ({"examples": [examples[name]]} if name in examples else {})
         for name, shape in sorted(components.items())
     }
     return result
+
+
+def _share_problems(answers: dict[str, Any], shared: dict[str, Any]) -> None:
+    """Nearly every route has the same few."""
+    for status, answer in answers.items():
+        name = f"Problem{status}"
+        if [*answer.get("content", ())] == [CONTENT_TYPE] and shared.setdefault(name, answer) == answer:
+            answers[status] = {"$ref": f"#/components/responses/{name}"}
 
 
 def _add_union(

@@ -8,4 +8,4 @@ STREAMS = 5000  # Of one process.
 
 
 def body_bytes(path: str) -> int:
-    return UPLOAD_BYTES if path.endswith(("/roster", "/workbook")) else JSON_BYTES
+    return UPLOAD_BYTES if path.endswith(("/roster", "/workbook", "/pictures")) else JSON_BYTES

@@ -1,8 +1,10 @@
 """Storage only. The rules live in `rules`, and `campaigns.log` is the one writer of history."""
 
 from typing import Any
+from uuid import uuid4
 
 from django.db import models
+from django.utils import timezone
 
 from rules import registry, seats
 from rules.engine.log.chain import Checkpoint, sign
@@ -162,3 +164,26 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return self.version
+
+
+class Picture(models.Model):
+    """A map's. The log names it by its hash, and it never changes."""
+
+    hash = models.CharField(max_length=64, primary_key=True)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.hash
+
+
+class WorkbookDraft(models.Model):
+    """A campaign that is being written in the builder."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    ruleset_name = models.TextField()
+    sheets = models.TextField()  # As JSON. Not jsonb, which would sort the columns.
+    revision = models.UUIDField(default=uuid4)  # Each save names the one that it follows.
+    saved_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"draft {self.id}"

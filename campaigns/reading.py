@@ -18,6 +18,7 @@ from rules.engine.log import export
 from rules.engine.log.chain import Checkpoint
 from rules.engine.play.explanations import Explanation, Inquiry
 from rules.engine.play.views import SeatView, answer_to, eyes_of, view_state
+from rules.refusals import Forbidden, look_up
 from rules.values import Frozen, Json
 
 LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
@@ -52,8 +53,16 @@ def _timeless(present: State) -> bytes:
     return to_json(present, exclude={"server_time"})[:-1]
 
 
-def past_state(seat: Seat, seq: int, *, corrected: bool) -> State:
-    return _state(seat, seq, corrected=corrected)
+def past_state(seat: Seat, seq: int, *, corrected: bool, seen_by: str | None = None) -> State:
+    """Whoever may see everything can look with another seat's eyes instead."""
+    if not seen_by:
+        return _state(seat, seq, corrected=corrected)
+    campaign = seat.campaign
+    if not eyes_of(seat.at_table, campaign.ended).neutral_umpire:
+        raise Forbidden("Another seat's view is for an umpire with no side, until the campaign has ended.")
+    present = state_at(campaign, campaign.seq)
+    other = look_up("seat", seen_by, present.seats | present.departed)
+    return _state(seat, seq, corrected=corrected, eyes=other)
 
 
 def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
@@ -92,10 +101,19 @@ def _present_state(seat: Seat) -> State:
     return state
 
 
-def _state(seat: Seat, seq: int, *, corrected: bool = False, log: StoredLog | None = None) -> State:
+def _state(
+    seat: Seat,
+    seq: int,
+    *,
+    corrected: bool = False,
+    log: StoredLog | None = None,
+    eyes: seats.Seat | None = None,
+) -> State:
     campaign = seat.campaign
     state = state_at(campaign, seq, campaign.seq if corrected else seq)
-    view = view_state(campaign.ruleset, state, seat.at_table, ended=campaign.ended, log=log)
+    view = view_state(
+        campaign.ruleset, state, eyes or seat.at_table, ended=campaign.ended and not eyes, log=log
+    )
     return State(
         **dict(view), checkpoint=campaign.checkpoint(state.seq, state.hash), server_time=timezone.now()
     )

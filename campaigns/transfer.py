@@ -11,12 +11,13 @@ from django.db.migrations.loader import MigrationLoader
 
 from campaigns import entries, triggers
 from campaigns.corrections import Corrections
-from campaigns.models import Campaign, Entry, Receipt, Seat, Snapshot, Token
+from campaigns.models import Campaign, Entry, Picture, Receipt, Seat, Snapshot, Token, WorkbookDraft
 from rules import registry
 from rules.engine.log.chain import BrokenChain, public_key_of
 from rules.engine.log.replay import replay
 
-KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt)  # Each after those that it refers to.
+# Each after those that it refers to.
+KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt, Picture, WorkbookDraft)
 
 
 def copy(source: str, target: str) -> None:
@@ -29,7 +30,8 @@ def copy(source: str, target: str) -> None:
     last = max(loader.applied_migrations)
     if last not in MigrationLoader(connections[target]).applied_migrations:
         call_command("migrate", *last, database=target, verbosity=0)
-    tables = [loader.project_state(last).apps.get_model("campaigns", model.__name__) for model in KEPT]
+    theirs = {model.__name__: model for model in loader.project_state(last).apps.get_models()}
+    tables = [theirs[model.__name__] for model in KEPT if model.__name__ in theirs]
     reading.ensure_connection()
     reading.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]  # SQLite: take no write lock.
     with transaction.atomic(source), transaction.atomic(target):

@@ -276,11 +276,27 @@ class Workbooks(NamedTuple):
     examples: Mapping[str, Callable[[], Json]]  # Bodies, by name.
 
 
+class Builder(NamedTuple):
+    """How a ruleset with workbooks has them written in the browser, and rehearsed.
+
+    A draft is sheets by name, each a list of rows of text by column, and may have any fault. The ruleset has
+    the templates `drafts`, `builder`, `sketch`, `rehearsal` and `rehearsed`.
+    """
+
+    draft: Callable[[Sequence[Sheet]], Json]  # Raises Malformed only if something would be lost.
+    review: Callable[[Json], Json]  # A draft's `faults`, and whatever `sketch` shows.
+    guide: Callable[[], Json]  # For `builder`.
+    # Starts a game and plays at most so many bells. After each it yields its numbers, by name.
+    bots: Callable[[Hall, Random, int], Iterable[Mapping[str, Sequence[float]]]]
+    rules: Callable[[Any], Iterable[Rule]]  # Those of a state that should be seen to fire.
+    mishaps: Callable[[Event[Any]], Iterable[str]]  # What an event tells of rules that went wrong.
+
+
 class Measures(NamedTuple):
     """One point of the after-action report's charts."""
 
     period: str  # Such as `3`, for hour 3.
-    charts: Mapping[str, Mapping[str, int | None]]  # By title: each line's value, if it is known.
+    charts: Mapping[str, Mapping[str, float | None]]  # By title: each line's value, if it is known.
 
 
 class Pages(NamedTuple):
@@ -353,6 +369,7 @@ class Ruleset(Generic[G]):
     # For "Why?": how the value at that path of the seat's view is worked out, if it is.
     workings: Callable[[G, Seat, Sequence[str]], Sequence[str]] = lambda state, seat, path: ()
     workbooks: Workbooks | None = None
+    builder: Builder | None = None
 
     @property
     def cannot_apply(self) -> tuple[type[Exception], ...]:

@@ -4,9 +4,9 @@ An audience is everyone, or a set of sides and seats. Umpires with no side are i
 set is `UMPIRES`. Equal sets are equal text, which is how the log and the API give them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, cycle
 from typing import NewType
 
 from rules.refusals import Forbidden
@@ -74,6 +74,12 @@ COLOURS = (
     "white",
 )
 PLAYERS = (Role.STAFF, Role.COMMANDER)
+
+
+def coloured(own: Mapping[str, str | None]) -> dict[str, str]:
+    """By side. One with no colour of its own has the first that is free."""
+    free = cycle([each for each in COLOURS if each not in own.values()] or COLOURS)
+    return {side: colour or next(free) for side, colour in own.items()}
 
 
 class Seat(Frozen):

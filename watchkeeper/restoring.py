@@ -91,7 +91,7 @@ def _require_servers_stopped() -> None:
 
 def _is_occupied() -> bool:
     from campaigns import releases
-    from campaigns.models import Campaign
+    from campaigns.models import Campaign, WorkbookDraft
 
     if connection.vendor == "postgresql":
         with installation.plain_database_errors():
@@ -101,7 +101,8 @@ def _is_occupied() -> bool:
     elif not data_folder.database().exists():
         return False
     try:
-        return Campaign.objects.exists()
+        has_drafts = WorkbookDraft._meta.db_table in connection.introspection.table_names()
+        return Campaign.objects.exists() or (has_drafts and WorkbookDraft.objects.exists())
     except DatabaseError:  # Damaged, which may be why it is being restored. It is still somebody's data.
         return True
     finally:

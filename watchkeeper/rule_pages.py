@@ -15,7 +15,27 @@ MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL
 
 def refreshed(page: str, ruleset: Ruleset[Any]) -> str:
     tables = {"rules": _rules, "errata": _errata, "settings": _settings, "actions": _actions}
-    return MARKED.sub(lambda found: found[1] + _table(tables[found[2]](ruleset)) + found[3], page)
+
+    def fresh(part: str) -> str:
+        return "".join(_recipes(ruleset)) if part == "recipes" else _table(tables[part](ruleset))
+
+    return MARKED.sub(lambda found: found[1] + fresh(found[2]) + found[3], page)
+
+
+def pages_of(name: str, docs: Path) -> list[Path]:
+    """Its reference and, if it has one, its manual."""
+    return [file for file in (docs / "rules" / f"{name}.md", docs / f"{name}.md") if file.exists()]
+
+
+def _recipes(ruleset: Ruleset[Any]) -> Iterator[str]:
+    guide = ruleset.builder.guide() if ruleset.builder else {"recipes": {}}
+    for title, recipe in guide["recipes"].items():
+        yield f"### {title}\n\n{recipe['about']}\n\n"
+        for name, sheet in ((name, each) for name, each in guide["sheets"].items() if name in recipe):
+            keys = [key for key in sheet["columns"] if any(key in row for row in recipe[name])]
+            first, *rest = (sheet["columns"][key] for key in keys)
+            rows = (tuple(row.get(key, "") for key in keys) for row in recipe[name])
+            yield _table([(f"{sheet['title']}: {first}", *rest), *rows]) + "\n"
 
 
 def _rules(ruleset: Ruleset[Any]) -> Iterator[tuple[str, ...]]:
@@ -56,5 +76,5 @@ def _table(rows: Iterable[tuple[str, ...]]) -> str:
 
 if __name__ == "__main__":
     for name, rules in registry.installed().items():
-        file = Path("docs", "rules", f"{name}.md")
-        file.write_text(refreshed(file.read_text(encoding="utf-8"), rules), encoding="utf-8")
+        for file in pages_of(name, Path("docs")):
+            file.write_text(refreshed(file.read_text(encoding="utf-8"), rules), encoding="utf-8")

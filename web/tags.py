@@ -12,7 +12,7 @@ from django.template import Context, Library
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from rules import prose
+from rules import prose, registry
 from rules.names import Names
 from rules.seats import COLOURS, members
 from rules.values import Json
@@ -101,7 +101,7 @@ def is_branch(value: object) -> bool:
 @register.simple_tag(takes_context=True)
 def side_named(context: Context, name: str) -> str:
     """The classes of the side of that name, if there is one."""
-    sides = context["state"]["side_names"]
+    sides = context["state"]["side_names"] if "state" in context else {}
     return next((side_class(context, side) for side in sides if sides[side] == name), "")
 
 
@@ -146,7 +146,7 @@ def title_of(context: Context, action: str) -> str:
 def trial(context: Context, action: str = "", data: Json | None = None, **query: object) -> Json:
     """For a form: the real dice and the costs, which follow what is typed. `data` is what it starts with."""
     drafting = context["drafting"]
-    found = drafting.trial(action, data) if data is not None else None
+    found = drafting.trial(action, data) if drafting and data is not None else None
     return {
         "url": _address(context, f"trial/{action}", query) if action else "",
         "faces_only": "before" in query,  # A ruling takes no total.
@@ -193,6 +193,11 @@ def tree(context: Context, node: Json, under: str, **when: object) -> SafeString
 
     form = '<form hx-get="{}" hx-target="#sheet-body">{}</form>'
     return format_html(form, _address(context, "why", when), SafeString(items(node, escape(under))))
+
+
+@register.simple_tag
+def builders() -> list[str]:
+    return [name for name, ruleset in registry.installed().items() if ruleset.builder]
 
 
 @register.simple_tag

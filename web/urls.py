@@ -1,6 +1,19 @@
 from django.urls import include, path
 
-from web.pages import audit, desk, dialogs, drafts, entrance, play, report, rulings, setup, tables
+from web.pages import (
+    audit,
+    builder,
+    desk,
+    dialogs,
+    drafts,
+    entrance,
+    play,
+    rehearsal,
+    report,
+    rulings,
+    setup,
+    tables,
+)
 
 of_a_seat = [
     path("hall", play.hall),
@@ -29,6 +42,19 @@ of_a_seat = [
     path("table/<slug:name>", tables.in_force),
 ]
 
+of_the_builder = [
+    path("drafts", builder.Drafts.as_view()),
+    path("workbook", builder.OwnWorkbook.as_view()),
+    path("<uuid:draft>", builder.shell, {"name": "builder"}),
+    path("<uuid:draft>/sheets", builder.DraftSheets.as_view()),
+    path("<uuid:draft>/file", builder.DraftFile.as_view()),
+    path("<uuid:draft>/campaign", builder.DraftCampaign.as_view()),
+    path("<uuid:draft>/deletion", builder.Deletion.as_view()),
+    path("<uuid:draft>/rehearsal", builder.shell, {"name": "rehearsal"}),
+    path("<uuid:draft>/moves", rehearsal.ByHand.as_view()),
+    path("<uuid:draft>/bots", rehearsal.ByBots.as_view()),
+]
+
 urlpatterns = [
     path("", entrance.home),
     path("join", entrance.join),
@@ -36,6 +62,8 @@ urlpatterns = [
     path("setup", setup.form),
     path("setup/<slug:ruleset>", setup.form),
     path("setup/<slug:ruleset>/sample.json", setup.sample),
+    path("builder/<slug:ruleset>", builder.shell, {"name": "drafts"}),
+    path("builder/<slug:ruleset>/", include(of_the_builder)),
     path("tables", tables.workshop),
     path("tables/bench", tables.bench),
     path("c/<uuid:campaign>/<slug:seat>/", include([path("", play.home), *of_a_seat])),

@@ -109,20 +109,13 @@ class Visit:
 
     def render(self, template: str | list[str], state: Json | None = None, **more: Any) -> HttpResponse:
         state, campaign, acting = state or self.state, self.seat.campaign, self.seat is not self.sender
-        context = {
-            "state": state,
-            "game": state["game"],
-            "clock": state["clock"],
+        context = context_of(self.ruleset, state, self.state) | {
             "at_desk": self._at_desk,
-            "desk": self.state["desk"],
             "whole_score": self._whole_score,
             "post": Post(self.seat, self.state),
             "also_held": self._also_held,
             "citable": lambda: [*self.state["desk"]["house_rules"], *self.ruleset.citable],
             "own_table": self._own_table,
-            "allowed": {action["type"]: action for action in state["allowed_actions"]},
-            "shown": self.ruleset.pages.present(state),
-            "ruleset": self.ruleset,
             "take_back": self._take_back,
             "timed": any(self.ruleset.ticks(1)),
             "has_timer": state["clock"]["hour_seconds"] < LONGEST_HOUR,
@@ -134,16 +127,29 @@ class Visit:
             "sender": self.sender.at_table,
             "base": f"/c/{campaign.id}/{self.sender.name}/",
             "acting": f"for={self.seat.name}" if acting else "",
-            "sides": list(self.state["side_names"]),
-            "side_colours": self.state["side_colours"],
-            "names": SimpleLazyObject(
-                lambda: Names(state["game"], self.state["side_names"], self.state["seat_names"])
-            ),
             "drafting": self.drafting,
             "real_dice": lambda: self.drafting.takes_dice_from(self.sender),
             "news": lambda: Timeline(self.seat).latest(8, newsworthy=True),
         }
         return render(self.request, template, context | more)
+
+
+def context_of(ruleset: Ruleset[Any], state: Json, present: Json) -> dict[str, Any]:
+    """What templates get from a seat's state alone. `state` may be an earlier one than `present`."""
+    return {
+        "ruleset": ruleset,
+        "state": state,
+        "game": state["game"],
+        "clock": state["clock"],
+        "desk": present["desk"],
+        "allowed": {action["type"]: action for action in state["allowed_actions"]},
+        "shown": ruleset.pages.present(state),
+        "sides": list(present["side_names"]),
+        "side_colours": present["side_colours"],
+        "names": SimpleLazyObject(lambda: Names(state["game"], present["side_names"], present["seat_names"])),
+        # These are a visit's, and a rehearsal has none.
+        **dict.fromkeys(("base", "acting", "drafting", "real_dice"), ""),
+    }
 
 
 def seat_page(view: View) -> View:

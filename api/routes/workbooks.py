@@ -72,8 +72,11 @@ class WriteRoute(OrganiserEndpoint):
     def post(self, request: Request, name: str) -> HttpResponse:
         """A campaign's scenario as a workbook."""
         ruleset, query = ruleset_named(name), self.query(FormatQuery)
-        return _file(
-            ruleset, sheets_of(ruleset, _of(ruleset), self.body(WorkbookCampaign).scenario), "workbook", query
+        return file_of(
+            ruleset,
+            sheets_of(ruleset, workbooks_of(ruleset), self.body(WorkbookCampaign).scenario),
+            "workbook",
+            query,
         )
 
 
@@ -84,19 +87,19 @@ class ExampleRoute(Endpoint):
     def get(self, request: Request, name: str) -> HttpResponse:
         """A blank workbook, or one of ours to start from."""
         ruleset, query = ruleset_named(name), self.query(ExampleQuery)
-        return _file(ruleset, example_sheets(_of(ruleset), query.example), query.example, query)
+        return file_of(ruleset, example_sheets(workbooks_of(ruleset), query.example), query.example, query)
 
 
-def _of(ruleset: Ruleset[Any]) -> Workbooks:
+def workbooks_of(ruleset: Ruleset[Any]) -> Workbooks:
     if ruleset.workbooks is None:
         raise not_found(f"{ruleset.title} is not played from a workbook.")
     return ruleset.workbooks
 
 
 def _read(request: Request, ruleset: Ruleset[Any]) -> HttpResponse:
-    return answer(WorkbookCampaign(**_of(ruleset).read(read_workbook(uploaded(request)))))
+    return answer(WorkbookCampaign(**workbooks_of(ruleset).read(read_workbook(uploaded(request)))))
 
 
-def _file(ruleset: Ruleset[Any], sheets: list[Sheet], name: str, query: FormatQuery) -> HttpResponse:
+def file_of(ruleset: Ruleset[Any], sheets: list[Sheet], name: str, query: FormatQuery) -> HttpResponse:
     attachment = {"Content-Disposition": f'attachment; filename="{name}.{query.type}"'}
-    return HttpResponse(FORMATS[query.type](sheets, _of(ruleset).choices), BYTES, headers=attachment)
+    return HttpResponse(FORMATS[query.type](sheets, workbooks_of(ruleset).choices), BYTES, headers=attachment)

@@ -15,6 +15,8 @@ from rules.homebrew import (
     running,
     view,
 )
+from rules.homebrew.builder import BUILDER
+from rules.homebrew.map import battles, contact, detachments, orders, tables
 from rules.homebrew.scenario import HomebrewScenario
 from rules.homebrew.state import State
 from rules.homebrew.workbook import EXAMPLES, NAME, WORKBOOKS, example
@@ -24,7 +26,21 @@ RULESET = Ruleset(
     name=NAME,
     title="Your own rules",
     rules=(),
-    topics=(buttons, contests, periods, running, changes, opening, amending, handout),
+    topics=(
+        buttons,
+        contests,
+        orders,
+        detachments,
+        battles,
+        contact,
+        tables,
+        periods,
+        running,
+        changes,
+        opening,
+        amending,
+        handout,
+    ),
     scenario_type=HomebrewScenario,
     state_type=State,
     view_type=view.HomebrewView,
@@ -35,7 +51,7 @@ RULESET = Ruleset(
     view=view.view,
     workings=view.workings,
     points=view.points,
-    hall_tables=view.hall_tables,
+    hall_tables=tables.hall_tables,
     verdict=lambda state: state.verdict,
     withdrawal=amending.withdrawal,
     ticks=lambda hour: [periods.EndPeriod(hour=hour)],
@@ -48,4 +64,5 @@ RULESET = Ruleset(
     instruct=pages.instruct,
     pages=pages.PAGES,
     workbooks=WORKBOOKS,
+    builder=BUILDER,
 )

@@ -12,7 +12,18 @@ from rules.homebrew.book.rows import unknown
 from rules.homebrew.buttons import Subject, Typed
 from rules.homebrew.changes import Minutes
 from rules.homebrew.comparing import differences
-from rules.homebrew.language.kinds import BLANK, CAMPAIGN, THINGS, Kind, as_typed, key_of, number_of, stored
+from rules.homebrew.language.kinds import (
+    BLANK,
+    CAMPAIGN,
+    THINGS,
+    Kind,
+    Unworkable,
+    as_typed,
+    key_of,
+    number_of,
+    stored,
+)
+from rules.homebrew.map.fog import look_around
 from rules.homebrew.opening import WorkbookKept, public_part
 from rules.homebrew.scenario import HomebrewScenario, Rows, source_of
 from rules.homebrew.state import Bidding, State
@@ -60,6 +71,7 @@ class AmendRules(Action[State]):
         )
         minutes = Minutes(after, after.world())
         _bring_into_line(minutes, old, new)
+        look_around(minutes)
         yield from minutes.events(dice, minutes.all_keepers)
         for key, force in minutes.world.things["force"].items():
             if key not in state.things["force"]:
@@ -103,15 +115,17 @@ class SetValue(Action[State]):
             raise Refused("bad_input", None, f"value: {unknown('value to set called', self.value, values)}.")
         if not seat.sees(state.readers(state.keeper(world, value, thing))):
             raise Forbidden("That value is a secret from this umpire.")
-        try:
-            found = world.cast.literal(as_typed(self.to), value)
-        except ValueError as error:
-            raise Refused("bad_input", None, f"to: {error}.") from None
         minutes = Minutes(state, world)
-        minutes.set(value, thing, number_of(found) if value.kind == "number" else found)
+        try:
+            found = world.cast.literal(as_typed(self.to), value, world.things)
+            minutes.set(value, thing, number_of(found) if value.kind == "number" else found)
+        except (ValueError, Unworkable) as error:
+            raise Refused("bad_input", None, f"to: {error}.") from None
         if not (events := list(minutes.events(dice, ()))):
             raise Refused("nothing_changed", None, "to: that is what it is already.")
         yield from events
+        look_around(minutes)  # Afterwards, since the request is logged with the first event.
+        yield from minutes.events(dice, (), unsigned=True)
 
 
 def withdrawal(state: State, seat: str) -> Event[State] | None:
@@ -129,12 +143,14 @@ def _books(state: State, seat: Seat, scenario: HomebrewScenario) -> tuple[Book, 
     if not seat.neutral_umpire:
         raise Forbidden("A workbook has every side's secrets, so it is for an umpire with no side.")
     old, new = book_of(state.whole_source or state.source), book_of(source_of(scenario.sheets))
-    if faults := list(_beyond_amending(old, new)):
+    if faults := list(_beyond_amending(state, old, new)):
         raise Refused("cannot_amend", None, "scenario: " + " ".join(faults[:MOST_TOLD]))
     return old, new
 
 
-def _beyond_amending(old: Book, new: Book) -> Iterator[str]:
+def _beyond_amending(state: State, old: Book, new: Book) -> Iterator[str]:
+    for key in sorted((state.things["force"].keys() - old.cast.taken) & new.cast.taken):
+        yield f"{state.name_of(key)} was split off in play, so nothing else can have its name."
     if old.cast.names["side"].keys() != new.cast.names["side"].keys():
         yield "Sides cannot be added, dropped or renamed in play."
     for of in THINGS[1:]:
@@ -156,7 +172,10 @@ def _beyond_amending(old: Book, new: Book) -> Iterator[str]:
 def _bring_into_line(minutes: Minutes, old: Book, new: Book) -> None:
     """What is new starts as the workbook says. The rest stays as play has made it, within the new bounds."""
     world, before = minutes.world, old.cast.opening()
-    for of, things in new.cast.opening().items():
+    detached = [key for key in world.things["force"] if key not in old.cast.names["force"]]
+    opening = new.cast.opening()
+    opening["force"] |= dict.fromkeys(detached, new.cast.starts("force"))
+    for of, things in opening.items():
         for thing, starts in things.items():
             fresh = thing not in world.things[of]
             for key in starts if fresh else ():  # So that it is known whose its secrets are.
@@ -167,13 +186,13 @@ def _bring_into_line(minutes: Minutes, old: Book, new: Book) -> None:
                 was = old.cast.values[of].get(key)
                 start = starts.get(key)
                 now = world.things[of][thing].get(key)
-                if value.formula:
+                if value.derive or thing in value.derive_for:
                     continue
                 if fresh or not was or was.formula:
                     if start is not None or now is not None:
                         minutes.record(minutes.state.keeper(world, value, thing), of, thing, key, None, start)
                     continue
-                own = (each.cast.cells[of][thing].get(key) for each in (old, new))
+                own = (each.cast.cells[of].get(thing, {}).get(key) for each in (old, new))
                 changed = before[of][thing].get(key) != start if of == "campaign" else len(set(own)) > 1
                 found: Any = start if changed else now
                 if value.kind == "number":

@@ -16,7 +16,7 @@ from rules.homebrew.language.kinds import CAMPAIGN, THINGS, Unworkable, as_typed
 from rules.homebrew.language.world import Place, World
 from rules.homebrew.periods import require_settled
 from rules.homebrew.running import Run
-from rules.homebrew.state import State
+from rules.homebrew.state import State, commands
 from rules.prose import listed
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Action, Event, Events
@@ -108,7 +108,7 @@ class Press(Action[State]):
             sentence=f"{whose}{button.name}{f' ({answers})' if answers else ''}.",
         )
         run = Run(state, dice, state.hour, presser)
-        run.fire(self.button, (button.of, subject), given)
+        run.fire(self.button, {button.of: [subject]}, given)
         reached = run.minutes.all_keepers if book.presses_reach_others else {presser, None}
         yield from run.events(reached if secret else (), unsigned=button.secret)
 
@@ -127,12 +127,8 @@ class Press(Action[State]):
         for key, button in state.book.buttons.items() if state.hour else ():
             if button.who == "commander" and seat.role is not Role.COMMANDER:
                 continue
-            for subject in (
-                [seat.name]
-                if button.of == "force" and seat.role is Role.COMMANDER
-                else world.things[button.of]
-            ):
-                if subject in world.things[button.of] and _is_for(seat, button, subject, world):
+            for subject in world.things[button.of]:
+                if _is_for(seat, button, subject, world):
                     presser = _presser(seat, button, subject, world)
                     tries = (
                         cls(button=key, subject=subject, hour=state.hour, inputs=each)
@@ -173,12 +169,11 @@ class PlayCard(Action[State]):
         require_hour(state, self.hour)
         require_settled(state)
         _mind_secret_rolls(state, seat, self.card, dice)
-        if any(rule.seen and rule.rolls for rule in state.book.rules_for(self.card)):
-            yield NothingChanged(readers=state.told_as(side))  # Real dice are logged with the first event.
+        yield from cover_for_dice(state, self.card, side)
         yield CardPlayed(side=side, card=self.card, name=card.name)
         run = Run(state, dice, state.hour, side)
         run.discard(side, [self.card])
-        run.fire(self.card, ("side", side))
+        run.fire(self.card, {"side": [side]})
         yield from run.events(run.minutes.all_keepers)
 
     def choice_label(self, state: State) -> str:
@@ -197,6 +192,12 @@ def side_meant(state: State, seat: Seat, named: str | None) -> str:
     return side
 
 
+def cover_for_dice(state: State, when: str, side: str | None) -> Events:
+    """Real dice are logged with an action's first event, so secret ones need a secret event to go first."""
+    if any(rule.seen and rule.rolls for rule in state.book.rules_for(when)):
+        yield NothingChanged(readers=state.told_as(side))
+
+
 def _mind_secret_rolls(state: State, seat: Seat, when: str, dice: Dice) -> None:
     if not seat.neutral_umpire and state.book.rolls_in_secret(when):
         dice.keep_unseen()
@@ -211,11 +212,13 @@ def _is_for(seat: Seat, button: Button, subject: str, world: World) -> bool:
         return True
     if button.who == "umpire" and (seat.role is not Role.UMPIRE or button.secret):
         return False
-    if seat.role is Role.COMMANDER and (
-        button.who != "commander" or (button.of == "force" and subject != seat.name)
-    ):
+    if seat.role is Role.COMMANDER and button.who != "commander":
         return False
-    return button.of not in ("side", "force") or world.side_of(button.of, subject) == seat.side
+    return (
+        commands(seat, world, subject)
+        if button.of == "force"
+        else button.of != "side" or subject == seat.side
+    )
 
 
 def _presser(seat: Seat, button: Button, subject: str, world: World) -> str | None:
@@ -253,7 +256,7 @@ def _answer(ask: Asked, typed: str | bool | int | float, world: World) -> Any:
         for choice in (each for each in ask.choices if slug(each) == slug(text)):
             return choice
         raise ValueError(f"should be {listed(ask.choices, 'or')}")
-    found = world.cast.literal(text, Value("campaign", "", ask.label, ask.kind))
+    found = world.cast.literal(text, Value("campaign", "", ask.label, ask.kind), world.things)
     if ask.kind == "number" and number_of(found) < 0:
         raise ValueError("should be 0 or more")
     if ask.kind in THINGS and found not in world.all_of(ask.kind):

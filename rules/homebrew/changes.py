@@ -12,13 +12,15 @@ from pydantic import Field
 
 from rules.dice import Dice, Draw, Roll
 from rules.homebrew.book.cast import Value
-from rules.homebrew.language.kinds import CAMPAIGN, Kind, Stored, number_of, stored
+from rules.homebrew.language.kinds import CAMPAIGN, Kind, Stored, Unworkable, number_of, stored
 from rules.homebrew.language.world import World
-from rules.homebrew.state import State
+from rules.homebrew.state import PROGRESS, ROUTE, State
 from rules.refusals import CannotApply
 from rules.ruleset import Event
 from rules.seats import EVERYONE, UMPIRES, Audience
 from rules.values import Frozen
+
+MOST_REPORTED = 10  # Of one event's lines, to one commander.
 
 
 class Change(Frozen):
@@ -44,6 +46,11 @@ class ValuesChanged(Addressed):
     cited: tuple[str, ...]
     changes: tuple[Change, ...]
     lines: tuple[str, ...] = Field(description="A sentence for each change, roll, and thing that was told.")
+    reports: dict[str, list[tuple[int, str]]] = Field(
+        {},
+        exclude_if=lambda reports: not reports,
+        description="At a bell, by force or `campaign`: the numbers of its lines, each with its rule.",
+    )
     unsigned: bool = Field(description="A secret press set it off, so it does not name the seat.")
 
     def hides_sender(self) -> bool:
@@ -60,6 +67,8 @@ class ValuesChanged(Addressed):
                 thing[change.value] = stored(number_of(number_of(thing.get(change.value)) + more))
             else:
                 thing[change.value] = change.after
+        for key, lines in self.reports.items():
+            state.reports.setdefault(key, []).extend((self.lines[number], rule) for number, rule in lines)
 
     def cites(self) -> tuple[str, ...]:
         return self.cited
@@ -84,6 +93,7 @@ class Entry:
     cited: dict[str, None] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
+    reports: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     rolls: list[Roll] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)
 
@@ -93,8 +103,13 @@ class Minutes:
 
     def __init__(self, state: State, world: World) -> None:
         self.state, self.world, self.rule = state, world, ""
+        self.reporting = False  # Whether what is said of a force goes into its commander's report.
+        self.last_in_the_open: dict[str, Stored] = {}  # Where each force that has gone into hiding was.
+        self._turn_page()
+
+    def _turn_page(self) -> None:
         self._public: list[Entry] = []
-        self._secret: dict[str | None, Entry] = {keeper: Entry() for keeper in (*world.things["side"], None)}
+        self._secret: dict[str | None, Entry] = {each: Entry() for each in (*self.world.things["side"], None)}
         self._in_secret: dict[tuple[str, str, str], list[tuple[Entry, Change]]] = {}
 
     def entry(self, keeper: str | None) -> Entry:
@@ -105,8 +120,34 @@ class Minutes:
             entry.cited[self.rule] = None
         return entry
 
+    def say(self, keeper: str | None, line: str, about: str | None = None) -> None:
+        """`about` is a force or the campaign, and no secret from the keeper."""
+        entry = self.entry(keeper)
+        if (
+            self.reporting
+            and about
+            and keeper
+            and len(own := entry.reports.setdefault(about, [])) < MOST_REPORTED
+        ):
+            own.append((len(entry.lines), self.rule))
+        entry.lines.append(line)
+
+    def keep(self, keeper: str | None, of: Kind, thing: str, key: str, after: Stored) -> None:
+        """One of the values that no formula can name."""
+        if (before := self.world.things[of][thing].get(key)) != after:
+            self.record(keeper, of, thing, key, before, after)
+
+    def drop_order(self, force: str) -> None:
+        if self.world.things["force"][force].get(ROUTE):
+            side = self.world.side_of("force", force)
+            for key in (ROUTE, PROGRESS):
+                self.keep(side, "force", force, key, None)
+            self.say(side, f"The order of {self.world.told('force', force)} no longer stands.", force)
+
     def set(self, value: Value, thing: str, after: Any, *, added: bool = False) -> None:
         world = self.world
+        if thing in value.derive_for:
+            raise Unworkable(f"its {value.label} is worked out by the formula in its cell")
         if (before := world.read(value, thing)) != after:
             keeper = self.state.keeper(world, value, thing)
             points = value.of == "side" and value.key == "points"
@@ -117,7 +158,21 @@ class Minutes:
                 world.write(
                     "side", thing, "points", stored(after - self.state.umpires_score.points.get(thing, 0))
                 )
-            self.entry(keeper).lines.append(self._sentence(value, thing, before, after))
+            about = thing if value.of in ("force", "campaign") else None
+            self.say(keeper, self._sentence(value, thing, before, after), about)
+            if value.of == "force" and value.key in ("area", "hidden"):
+                self._follow(thing, value.key)
+
+    def _follow(self, force: str, changed: str) -> None:
+        """What goes with a change of a force's place or hiding."""
+        kept = self.world.things["force"][force]
+        if changed == "area":
+            if str(kept.get(ROUTE)).partition(" ")[0] != kept["area"]:
+                self.drop_order(force)
+        elif kept["hidden"]:
+            self.last_in_the_open[force] = kept.get("area")
+        elif kept.get("area"):
+            self.record(EVERYONE, "force", force, "area", None, kept["area"])
 
     def record(
         self,
@@ -163,10 +218,12 @@ class Minutes:
                     cited=tuple(entry.cited),
                     changes=tuple(entry.changes),
                     lines=tuple(entry.lines),
+                    reports=entry.reports,
                     unsigned=unsigned,
                 )
             elif keeper in always:
                 yield NothingChanged(readers=UMPIRES)
+        self._turn_page()
 
     @property
     def all_keepers(self) -> list[str | None]:
@@ -181,7 +238,9 @@ class Minutes:
             case ("force", "on_map"):
                 return f"{name} {'enters' if after else 'is removed'}."
             case ("force", "hidden"):
-                return f"{name} is {'hidden' if after else 'revealed'}."
+                area = self.world.things["force"][thing].get("area")
+                where = f" at {told('area', area)}" if area else ""
+                return f"{name} is hidden." if after else f"{name} is revealed{where}."
             case ("force", "area") if after:
                 return f"{name} is now at {now}."
         return f"{name}: {in_lower_case(value.label)} {was} to {now}."

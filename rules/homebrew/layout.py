@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rules.seats import COLOURS
 
 OF = ("campaign", "side", "area", "link", "force")
-MOMENTS = ("start", "bell", "night", "dawn", "arrives", "battle", "battle ends")
+MOMENTS = ("start", "bell", "night", "dawn", "arrives", "contact", "battle", "battle ends")
 KINDS = ("number", "yes/no", "text", "side", "area", "link", "force")
 YES_OR_NO = ("yes", "no")
 
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 SHEETS = {
     "campaign": Layout(
         (),
-        ("name", "period", "minutes"),
+        ("name", "period", "minutes", "picture"),
         1,
         "Period is your word for what a bell ends, such as Turn. With no Minutes, only the umpire rings.",
     ),
@@ -49,7 +49,7 @@ SHEETS = {
         ("from", "to"),
         ("cost", "one_way", "closed"),
         5000,
-        "Each joins two areas. Cost is 1 if blank.",
+        'Each joins two areas. Cost is 1 if blank, and can be like if(weather = "Rain", closed, 1).',
         {"one_way": YES_OR_NO, "closed": YES_OR_NO},
         takes_more=True,
     ),
@@ -63,10 +63,10 @@ SHEETS = {
     ),
     "values": Layout(
         ("name", "of"),
-        ("start", "least", "most", "seen_by", "formula", "kind"),
+        ("start", "least", "most", "seen_by", "formula", "kind", "divided"),
         200,
-        "What the game keeps count of. One with a Formula is worked out. Kind is rarely needed.",
-        {"of": OF, "seen_by": ("everyone", "own side", "umpires"), "kind": KINDS},
+        "What the game keeps count of. One with a Formula is worked out. Divided lets forces split.",
+        {"of": OF, "seen_by": ("everyone", "own side", "umpires"), "kind": KINDS, "divided": YES_OR_NO},
     ),
     "buttons": Layout(
         ("name", "of"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.homebrew.book.book import Book, book_of, cast_of
 from rules.homebrew.changes import Minutes
 from rules.homebrew.language.kinds import Seen
+from rules.homebrew.map.fog import look_around
 from rules.homebrew.scenario import HomebrewScenario, Rows, source_of
 from rules.homebrew.state import Bidding, State
 from rules.refusals import Pieces
@@ -55,6 +56,7 @@ def sealed(scenario: HomebrewScenario) -> tuple[HomebrewScenario, list[Event[Sta
                 if kept != (before := state.things[of][thing].get(key)):
                     keeper = state.keeper(minutes.world, whole.cast.values[of][key], thing)
                     minutes.record(keeper, of, thing, key, before, kept)
+    look_around(minutes)
     return public, [WorkbookKept(workbook=scenario.sheets), *minutes.events(None, minutes.all_keepers)]
 
 

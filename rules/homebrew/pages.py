@@ -9,6 +9,7 @@ from rules.asks import Ask, Draft, things
 from rules.differences import Difference
 from rules.homebrew.changes import in_lower_case
 from rules.homebrew.language.kinds import THINGS
+from rules.homebrew.map import pages as on_map
 from rules.prose import listed, sentence
 from rules.ruleset import Measures, Pages
 from rules.values import Json
@@ -24,7 +25,15 @@ def present(state: Json) -> Json:
         "own": own,
         "own_facts": own and _facts(game, "force", f"forces.{seat['name']}.", own["values"]),
         "facts": _facts(game, "campaign", "", game["values"]),
-        **{f"{of}s": partial(_rows, game, of) for of in THINGS},
+        **{f"{of}s": partial(_rows, state, of) for of in THINGS},
+        "has_map": on_map.has_map(game),
+        "map": partial(on_map.map_of, state),
+        "marching": partial(on_map.marching, state),
+        "manoeuvres": partial(on_map.manoeuvres, state),
+        "battles": partial(_battles, state),
+        "challenges": game["challenges"],
+        "in_sight": [game["forces"][key] for key in game.get("report", {}).get("sees", ())],
+        "changes": partial(_changes, state),
         "presses": partial(_presses, state),
         "contests": partial(_contests, state),
     }
@@ -50,13 +59,26 @@ def _facts(game: Json, of: str, at: str, values: Json) -> list[Json]:
     ]
 
 
-def _rows(game: Json, of: str) -> list[Json]:
+def _battles(state: Json) -> list[Json]:
+    rows = ({row["key"]: row for row in _rows(state, of)} for of in ("force", "area"))
+    return list(on_map.battles(state, *rows)) if state["game"]["battles"] else []
+
+
+def _changes(state: Json) -> list[Json]:
+    """Each rule is spelt out once."""
+    texts = {rule["id"]: rule["text"] for rule in state["desk"]["house_rules"]}
+    lines = state["game"].get("report", {}).get("changes", ())
+    return [{**line, "why": texts.pop(line["rule"], "")} for line in lines]
+
+
+def _rows(state: Json, of: str) -> list[Json]:
+    game = state["game"]
     return [
         {
             **thing,
             "key": key,
             "side": key if of == "side" else thing.get("side") or thing.get("owner"),
-            "where": game["areas"].get(thing.get("area"), {}).get("name"),
+            **on_map.whereabouts(state, thing),
             "facts": _facts(game, of, f"{of}s.{key}.", thing["values"]),
         }
         for key, thing in game[f"{of}s"].items()
@@ -149,6 +171,18 @@ def instruct(change: Difference) -> str:
             return f"{game['forces'][force]['name']} is {'in' if change.after else 'out of'} play."
         case ("sides", side, "hand"):
             return f"{game['sides'][side]['name']} now holds {listed(each['name'] for each in change.after)}."
+        case ("battles",):
+            return on_map.battles_changed(change)
+        case ("forces", force, "area") if change.after:
+            return f"{game['forces'][force]['name']} is at {game['areas'][change.after]['name']}."
+        case ("forces", force, "order", *_):
+            order = game["forces"][force].get("order")
+            what = f"is ordered to {game['areas'][order['route'][-1]]['name']}" if order else "has no order"
+            return f"{game['forces'][force]['name']} {what}."
+        case ("forces", force, "area"):
+            return f"{game['forces'][force]['name']} is not in sight."
+        case ("forces", _, "last_seen" | "speed", *_) | ("challenges" | "report" | "map", *_):
+            return ""
         case ("contests" | "buttons" | "labels" | "waiting_for_dice", *_):
             return ""
         case _:
@@ -200,6 +234,24 @@ ASKS = {
         among=lambda draft: {
             each["card"]: each for each in draft.game["sides"].get(draft.side, {}).get("hand", ())
         }
+    ),
+    "order_move.to": Ask("To", things("areas")),
+    "order_move.via": Ask("By way of", things("areas"), each="Area"),
+    "challenge.against": Ask(among=things("forces")),
+    "merge_forces.into": Ask(among=things("forces")),
+    "report_battle.area": Ask(
+        among=lambda draft: {
+            each["area"]: draft.game["areas"][each["area"]] for each in draft.game["battles"]
+        }
+    ),
+    "report_battle.winner": Ask(among=things("sides")),
+    "split_force.shares": Ask(
+        "What it takes",
+        lambda draft: {
+            key: each["label"] for key, each in draft.game["labels"]["force"].items() if each["divided"]
+        },
+        each="Value",
+        then=Ask("Amount"),
     ),
     "bid.spread": Ask("Bids", _bid_on, each="On", then=Ask("Amount")),
     "set_value.thing": Ask("Of", things(*(f"{of}s" for of in THINGS))),

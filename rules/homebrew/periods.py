@@ -7,6 +7,7 @@ from rules import days
 from rules.dice import Dice
 from rules.homebrew.changes import Addressed
 from rules.homebrew.language.kinds import number_of
+from rules.homebrew.map.contact import move_and_meet
 from rules.homebrew.running import Run
 from rules.homebrew.state import Moment, State, When
 from rules.prose import capitalised
@@ -23,6 +24,7 @@ class PeriodEnded(Event[State]):
 
     def evolve(self, state: State) -> None:
         state.to_run += [Moment("bell", self.hour), Moment("start", self.hour + 1)]
+        state.reports, state.challenges = {}, {}
 
     def describe(self, state: State) -> str:
         return f"{capitalised(state.hour_word())} {self.hour} is over."
@@ -32,6 +34,7 @@ class NightFell(days.DayEnded[State]):
     def evolve(self, state: State) -> None:
         super().evolve(state)
         state.to_run.append(Moment("night", self.hour))
+        state.reports, state.challenges = {}, {}
 
     def describe(self, state: State) -> str:
         return f"Day {self.day} ends during {state.hour_word()} {self.hour}."
@@ -99,6 +102,9 @@ class RunRules(Action[State]):
         # Real dice are logged with the first event.
         yield RulesRun(readers=UMPIRES if secret else EVERYONE, when=self.when, period=self.period)
         run = Run(state, dice, self.period)
+        run.minutes.reporting = True
+        if self.when == "bell":
+            move_and_meet(run)
         for key, force in state.things["force"].items() if self.when == "start" and self.period > 1 else ():
             if number_of(force.get("arrives")) == self.period:
                 run.minutes.set(run.book.cast.values["force"]["on_map"], key, after=True)
@@ -129,6 +135,6 @@ def require_settled(state: State) -> None:
 
 def due(state: State) -> Iterator[RunRules]:
     if moment := next_to_run(state):
-        rolls = any(rule.rolls for rule in state.book.rules_for(moment.when))
+        rolls = any(rule.rolls for rule in state.book.set_off_by(moment.when))
         if not (rolls and state.settings.rules_wait_for_dice):
             yield RunRules(when=moment.when, period=moment.period)

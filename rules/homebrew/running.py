@@ -1,7 +1,7 @@
 """Runs the rules that something has fired: row by row, each for all its subjects at once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,9 +10,11 @@ from rules.dice import Dice, read_roll
 from rules.homebrew.book.cast import Value
 from rules.homebrew.book.parts import Rule, Step
 from rules.homebrew.changes import Minutes
-from rules.homebrew.language.effects import Deal, Tell, Win, Wish, Write
+from rules.homebrew.language.effects import Deal, Halt, Tell, Win, Wish, Write
 from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, Unworkable, exact, stored
 from rules.homebrew.language.world import Place
+from rules.homebrew.map.fog import look_around
+from rules.homebrew.map.routes import refuge_of
 from rules.homebrew.state import DISCARDS, HAND, State
 from rules.prose import listed
 from rules.ruleset import Event, Events, Verdict
@@ -20,6 +22,7 @@ from rules.seats import EVERYONE
 from rules.sheets import slug
 
 MOST_TOLD = 10  # Of one row's failures.
+MISHAP = "Rules sheet,"  # How the sentence about each begins.
 
 
 class GameWon(Event[State]):
@@ -48,16 +51,20 @@ class Run:
         self.state, self.dice, self.presser = state, dice, presser
         self.book, self.world = state.book, state.world(period)
         self.minutes = Minutes(state, self.world)
+        self.halted: set[str] = set()  # The forces that start no battle at this bell.
+        self.announced: list[Event[State]] = []  # These follow the changes of values.
         self._won: GameWon | None = None
 
-    def fire(self, when: str, subject: tuple[Kind, str] | None = None, names: Mapping[str, Any] = {}) -> None:
-        """A rule for each thing of the subject's kind is for the subject alone."""
+    def fire(
+        self, when: str, among: Mapping[Kind, Sequence[str]] = {}, names: Mapping[str, Any] = {}
+    ) -> None:
+        """A rule for each thing of a kind that is in `among` is for those things alone."""
         for rule in self.book.rules_for(when):
             places: dict[str, Place] = {}
             roll = partial(self._roll, rule)
             for step in rule.steps:
-                if subject and subject[0] == rule.each:
-                    things = [subject[1]]
+                if rule.each in among:
+                    things = list(among[rule.each])
                 else:
                     things = self.world.all_of(rule.each)
                     things = sorted(self.world.things["force"].keys() - things) if step.enters else things
@@ -66,9 +73,13 @@ class Run:
                         places[thing] = Place(self.world, thing, {"presser": self.presser, **names})
                         places[thing].roll = roll
                 self._step(rule, step, [places[thing] for thing in things])
+        self.minutes.rule = ""
 
     def events(self, padded: Iterable[str | None], *, unsigned: bool = False) -> Events:
+        look_around(self.minutes)
+        padded = self.minutes.all_keepers if self.book.has_map else padded
         yield from self.minutes.events(self.dice, padded, unsigned=unsigned)
+        yield from self.announced
         if self._won:
             yield self._won
 
@@ -95,14 +106,13 @@ class Run:
         if wishes:
             failures += self._write(each for each in wishes if isinstance(each, Write))
             self._tell(each for each in wishes if isinstance(each, Tell))
+            self._halt([each for each in wishes if isinstance(each, Halt)])
             self._win(rule, sorted({each.side for each in wishes if isinstance(each, Win)}))
         for column, subject, reason in failures[:MOST_TOLD]:
-            cell = (
-                f"Rules sheet, {rule.id}, row {rule.rows.index(step.row) + 1} of that rule, column {column}"
-            )
-            self.minutes.entry(None).lines.append(f"{cell}, is skipped for {subject}: {reason}.")
+            cell = f"{MISHAP} {rule.id}, row {rule.rows.index(step.row) + 1} of that rule, column {column}"
+            self.minutes.say(None, f"{cell}, is skipped for {subject}: {reason}.")
         if len(failures) > MOST_TOLD:
-            self.minutes.entry(None).lines.append(f"It is skipped for {len(failures) - MOST_TOLD} more.")
+            self.minutes.say(None, f"It is skipped for {len(failures) - MOST_TOLD} more.")
         for deal in sorted((each for each in wishes if isinstance(each, Deal)), key=str):
             self._deal(deal)
             self.minutes.rule = rule.id
@@ -126,15 +136,26 @@ class Run:
                 yield "Do", self.world.told(value.of, thing), str(why)
 
     def _tell(self, tells: Iterable[Tell]) -> None:
-        for whom, side, text in tells:
+        for whom, side, text, subject in tells:
             enemies = list[str]()  # Allies read each other's, so one of them is told for all.
             for each, friends in self.book.cast.friends.items() if whom == "enemies" else ():
                 enemies += [each] * friends.isdisjoint((side, *enemies))
             keepers: dict[str, list[Any]] = {"everyone": [EVERYONE], "enemies": enemies}
             for keeper in keepers.get(whom, [side]) if text else ():
-                self.minutes.entry(keeper).lines.append(
-                    text if text.endswith((".", "!", "?")) else f"{text}."
-                )
+                about = subject if whom == "side" and subject in self.world.things["force"] else None
+                self.minutes.say(keeper, text if text.endswith((".", "!", "?")) else f"{text}.", about)
+
+    def _halt(self, halts: list[Halt]) -> None:
+        refuges = {force: refuge_of(self.world, force) for force, retreats in halts if retreats}
+        for force, retreats in halts:
+            self.halted.add(force)
+            self.minutes.drop_order(force)
+            if refuge := refuges.get(force):
+                self.minutes.set(self.book.cast.values["force"]["area"], force, refuge)
+            else:
+                what = "has nowhere to retreat to" if retreats else "halts"
+                side = self.world.side_of("force", force)
+                self.minutes.say(side, f"{self.world.told('force', force)} {what}.", force)
 
     def _win(self, rule: Rule, sides: list[str]) -> None:
         if sides and not (self._won or self.state.verdict):
@@ -157,7 +178,9 @@ class Run:
         )
         keeper = {Seen.EVERYONE: EVERYONE, Seen.OWN_SIDE: own}.get(rule.seen)
         whose = "" if rule.each == "campaign" else f" for {self.world.told(rule.each, place.this)}"
-        self.minutes.keep_dice(keeper, self.dice).lines.append(f"{rule.id} rolls {total} on {typed}{whose}.")
+        self.minutes.keep_dice(keeper, self.dice)
+        about = place.this if rule.each == "force" else None
+        self.minutes.say(keeper, f"{rule.id} rolls {total} on {typed}{whose}.", about)
         return total
 
     def _deal(self, deal: Deal) -> None:
@@ -166,25 +189,21 @@ class Run:
         if deal.cards is None and side:
             if gone := [card for card in held if cards[card].deck == deal.deck]:
                 self.discard(side, gone)
-                self.minutes.entry(side).lines.append(
-                    f"{self.world.told('side', side)} discards its {deck.name} cards."
-                )
+                self.minutes.say(side, f"{self.world.told('side', side)} discards its {deck.name} cards.")
         elif drawn := self._draw(deal):
             named = listed(cards[card].name for card in drawn)
             if side:
                 self._keep(side, "side", side, HAND, held + drawn)
-                self.minutes.entry(side).lines.append(f"{self.world.told('side', side)} draws {named}.")
+                self.minutes.say(side, f"{self.world.told('side', side)} draws {named}.")
                 return
             self._keep(
                 None, "campaign", CAMPAIGN, DISCARDS, [*self._discards(), *(f"/{card}" for card in drawn)]
             )
             for card in drawn:
-                self.minutes.entry(EVERYONE).lines.append(
-                    f"{cards[card].name} is turned up. {cards[card].text}".strip()
-                )
+                self.minutes.say(EVERYONE, f"{cards[card].name} is turned up. {cards[card].text}".strip())
                 self.fire(card)
         elif deal.cards:
-            self.minutes.entry(side).lines.append(f"{deck.name} has no card left to draw.")
+            self.minutes.say(side, f"{deck.name} has no card left to draw.")
 
     def _draw(self, deal: Deal) -> list[str]:
         """When too few are left, those are drawn, and the discards are shuffled for the rest."""
@@ -223,6 +242,4 @@ class Run:
         return str(self.world.things["campaign"][CAMPAIGN].get(DISCARDS) or "").split()
 
     def _keep(self, keeper: str | None, of: Kind, thing: str, key: str, cards: Iterable[str]) -> None:
-        self.minutes.record(
-            keeper, of, thing, key, self.world.things[of][thing].get(key), " ".join(sorted(cards))
-        )
+        self.minutes.keep(keeper, of, thing, key, " ".join(sorted(cards)))

@@ -65,10 +65,10 @@ def source_of(sheets: Json) -> str:
 
 def flaws_of(sheets: Json) -> list[Flaw]:
     """A workbook that is over a limit is not compiled."""
-    return list(_past_limits(sheets)) or [*_misshapen(sheets), *book_of(source_of(sheets)).flaws]
+    return list(past_limits(sheets)) or [*_misshapen(sheets), *book_of(source_of(sheets)).flaws]
 
 
-def _past_limits(sheets: Json) -> Iterator[Flaw]:
+def past_limits(sheets: Json) -> Iterator[Flaw]:
     for name, layout in SHEETS.items():
         rows = sheets.get(name, ())
         if len(rows) > layout.most_rows:

@@ -13,12 +13,25 @@ from rules.homebrew.book.cast import Value
 from rules.homebrew.contests import budget_of, over
 from rules.homebrew.language.kinds import CAMPAIGN, THINGS, Kind, Unworkable, number_of, spelt
 from rules.homebrew.language.world import Place
+from rules.homebrew.map.fog import sighting_of, within
+from rules.homebrew.map.routes import bells_for, order_of, speed_of
+from rules.homebrew.map.view import (
+    BattleView,
+    ChallengeView,
+    MapView,
+    OrderView,
+    ReportLine,
+    ReportView,
+    SightingView,
+    place_of,
+    view_battles,
+    view_map,
+)
 from rules.homebrew.periods import next_to_run
 from rules.homebrew.scenario import HomebrewSettings
 from rules.homebrew.state import State
-from rules.ruleset import GameView, HallTable
-from rules.seats import SYSTEM, Seat
-from rules.sheets import slug
+from rules.ruleset import GameView
+from rules.seats import SYSTEM, Role, Seat
 from rules.values import Frozen
 
 Shown = bool | int | float | str | None
@@ -47,11 +60,15 @@ class SideView(ThingView):
 class AreaView(ThingView):
     owner: str | None
     table: str | None
+    x: float | None
+    y: float | None
 
 
 class LinkView(ThingView):
     ends: tuple[str, str]
+    one_way: bool
     closed: bool
+    cost: float | None = Field(description="Null while it is closed.")
 
 
 class ForceView(ThingView):
@@ -59,11 +76,18 @@ class ForceView(ThingView):
     on_map: bool
     hidden: bool
     area: str | None = _unless_none("Absent if it is in none, or is hidden from this seat.")
+    last_seen: SightingView | None = _unless_none("Of a hidden enemy that is out of sight.")
+    order: OrderView | None = _unless_none("Absent if it has none, or is another side's.")
+    speed: float | None = _unless_none("Absent if it is a secret from this seat.")
 
 
 class LabelView(Frozen):
     label: str
     kind: str
+
+
+class ValueView(LabelView):
+    divided: bool
 
 
 class AskedView(LabelView):
@@ -95,10 +119,14 @@ class HomebrewView(GameView):
     areas: dict[str, AreaView]
     links: dict[str, LinkView]
     forces: dict[str, ForceView]
+    map: MapView
+    battles: list[BattleView]
+    challenges: list[ChallengeView]
+    report: ReportView | None = _unless_none("A commander's own.")
     contests: dict[str, ContestView]
     waiting_for_dice: bool
     buttons: dict[str, ButtonView]
-    labels: dict[str, dict[str, LabelView]] = Field(
+    labels: dict[str, dict[str, ValueView]] = Field(
         description="Of each value, by the kind of thing that has it."
     )
     settings: HomebrewSettings
@@ -108,6 +136,7 @@ class Looking:
     def __init__(self, state: State, seat: Seat) -> None:
         self.state, self.world = state, state.world()
         self.is_told = cache(lambda keeper: seat.sees(state.readers(keeper)))
+        self.ours = [*filter(self.is_told, state.things["side"])]
         self.shown = {
             of: [each for each in values.values() if each.shown]
             for of, values in self.world.cast.values.items()
@@ -123,20 +152,60 @@ class Looking:
         for key, kept in self.world.things[of].items():
             yield key, kept, {"name": kept["name"], "values": self.values(of, key)}
 
+    def whereabouts(self, force: str) -> dict[str, Any]:
+        world, values = self.world, self.world.cast.values["force"]
+        kept, found = world.things["force"][force], dict[str, Any]()
+        if self.sees(values["speed"], force):
+            found["speed"] = _plain(speed_of(world, force))
+        if self.sees(values["area"], force):
+            found["area"] = kept.get("area")
+        elif kept["on_map"] and (seen := sighting_of(world, force, self.ours)):
+            lost = seen.period is not None
+            found |= {"last_seen": SightingView(**seen._asdict())} if lost else {"area": seen.area}
+        if kept["side"] in self.ours and kept["on_map"] and (order := order_of(world, force))[0]:
+            bells = bells_for(world, force, *order) if "speed" in found else None
+            found["order"] = OrderView(route=order[0][1:], progress=_plain(order[1]), bells=bells)
+        return found
+
+    def report(self, force: str, forces: dict[str, ForceView]) -> ReportView:
+        world, own = self.world, forces[force]
+        knows = self.sees(world.cast.values["force"]["sight"], force)
+        near = within(world, own.on_map and own.area, world.amount("force", "sight", force) if knows else 0)
+        lines = (line for key in (force, CAMPAIGN) for line in self.state.reports.get(key, ()))
+        return ReportView(
+            sees=[
+                key
+                for key, each in forces.items()
+                if each.on_map and each.area in near and world.hostile(force, key)
+            ],
+            changes=[ReportLine(text=text, rule=rule or None) for text, rule in lines],
+        )
+
     def _shown(self, value: Value, thing: str) -> Shown:
         with suppress(Unworkable):
-            found = self.world.read(value, thing)
-            return (
-                round(float(found), 4) if type(found) is Fraction else None if type(found) is float else found
-            )
+            found: Shown = _plain(self.world.read(value, thing))
+            return found
         return None
+
+
+def _plain(found: Any) -> Any:
+    """For JSON, which has no fractions and no infinity."""
+    return round(float(found), 4) if type(found) is Fraction else None if type(found) is float else found
 
 
 def view(state: State, seat: Seat) -> HomebrewView:
     look, book = Looking(state, seat), state.book
-    world = look.world
-    area = book.cast.values["force"]["area"]
-    ours = [*filter(look.is_told, state.things["side"])]
+    world, ours = look.world, look.ours
+    forces = {
+        key: ForceView(
+            **own,
+            **look.whereabouts(key),
+            side=kept["side"],
+            on_map=kept["on_map"],
+            hidden=bool(kept.get("hidden")),
+        )
+        for key, kept, own in look.each("force")
+    }
     return HomebrewView(
         day=state.day,
         turn=state.hour,
@@ -150,23 +219,27 @@ def view(state: State, seat: Seat) -> HomebrewView:
             for key, _, own in look.each("side")
         },
         areas={
-            key: AreaView(**own, owner=kept.get("owner"), table=kept.get("table"))
+            key: AreaView(**own, owner=kept.get("owner"), table=kept.get("table"), **place_of(kept))
             for key, kept, own in look.each("area")
         },
         links={
-            key: LinkView(**own, ends=(kept["from"], kept["to"]), closed=bool(kept.get("closed")))
-            for key, kept, own in look.each("link")
-        },
-        forces={
-            key: ForceView(
+            key: LinkView(
                 **own,
-                side=kept["side"],
-                on_map=kept["on_map"],
-                hidden=bool(kept.get("hidden")),
-                area=kept.get("area") if look.sees(area, key) else None,
+                ends=(kept["from"], kept["to"]),
+                one_way=bool(kept.get("one_way")),
+                closed=cost is None,
+                cost=cost,
             )
-            for key, kept, own in look.each("force")
+            for key, kept, own in look.each("link")
+            for cost in [_plain(world.cost(key))]
         },
+        forces=forces,
+        map=view_map(book.cast),
+        battles=view_battles(state),
+        challenges=[ChallengeView(force=key, **each._asdict()) for key, each in state.challenges.items()],
+        report=look.report(seat.name, forces)
+        if seat.role is Role.COMMANDER and seat.name in forces
+        else None,
         contests={
             key: ContestView(
                 name=contest.name,
@@ -192,7 +265,9 @@ def view(state: State, seat: Seat) -> HomebrewView:
             for key, button in book.buttons.items()
         },
         labels={
-            of: {each.key: LabelView(label=each.label, kind=each.kind) for each in values}
+            of: {
+                each.key: ValueView(label=each.label, kind=each.kind, divided=each.divided) for each in values
+            }
             for of, values in look.shown.items()
             if of != "bid"
         },
@@ -228,16 +303,6 @@ def workings(state: State, seat: Seat, path: Sequence[str]) -> list[str]:
 
 def points(state: State) -> dict[str, int]:
     return {side: floor(number_of(kept.get("points"))) for side, kept in state.things["side"].items()}
-
-
-def hall_tables(state: State) -> dict[str, HallTable]:
-    """A hidden force is at none."""
-    names = {key: str(area["table"]) for key, area in state.things["area"].items() if area.get("table")}
-    seats = {name: list[str]() for name in names.values()}
-    for key, force in state.things["force"].items():
-        if force["on_map"] and not force.get("hidden") and force.get("area") in names:
-            seats[names[str(force["area"])]].append(key)
-    return {slug(name): HallTable(name, there) for name, there in seats.items() if slug(name)}
 
 
 def check(state: State, seat: Seat = SYSTEM) -> Iterator[str]:

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from functools import partial
 from importlib.resources import files
 from itertools import islice
+from typing import NamedTuple
 
 from rules.homebrew.book.rows import Flaw, unknown
 from rules.homebrew.language.kinds import YES_NO, key_of, label_of, number_in
@@ -108,7 +109,9 @@ class Reading:
 
     def _cell(self, number: int, key: str, typed: str) -> str:
         text = "".join(filter(str.isprintable, unguarded(typed)))
-        if key in FORMULAS and not SHEETS[self.name].takes_more:
+        if (key in FORMULAS and not SHEETS[self.name].takes_more) or (
+            (self.name, key) == ("links", "cost") and not _NUMBER.fullmatch(text)
+        ):
             text = text if text.count('"') and not text.count('"') % 2 else text.translate(_PLAIN)
             return '"'.join(
                 part if n % 2 else part.translate(_SIGNS) for n, part in enumerate(text.split('"'))
@@ -125,7 +128,20 @@ class Reading:
         return text.lower() if key in SHEETS[self.name].choices else text
 
 
+class Read(NamedTuple):
+    scenario: Json
+    unclear: list[Fault]  # What could not be read, and so is not in the scenario.
+    flaws: list[Fault]
+
+
 def read(sheets: Sequence[Sheet]) -> Json:
+    scenario, unclear, flaws = read_leniently(sheets)
+    if unclear or flaws:
+        raise Malformed(unclear + flaws)
+    return _body(scenario)
+
+
+def read_leniently(sheets: Sequence[Sheet]) -> Read:
     faults = list[Fault]()
     readings = {name: Reading(name, Sheet(label_of(name), {}), faults) for name in SHEETS}
     for name, sheet in _known(sheets, faults):
@@ -138,22 +154,19 @@ def read(sheets: Sequence[Sheet]) -> Json:
         )
     scenario = {name: each.rows for name, each in readings.items() if each.rows}
     told = {fault.field.partition(" (")[0] for fault in faults}
-    flaws = [*flaws_of(scenario), *_timing(scenario)]
-    faults += (
-        each
-        for flaw in flaws
-        if (each := readings[flaw.sheet].fault_at(flaw)).field.partition(" (")[0] not in told
-    )
-    if faults:
-        raise Malformed(faults)
-    return _body(scenario)
+    flaws = (readings[flaw.sheet].fault_at(flaw) for flaw in (*flaws_of(scenario), *_timing(scenario)))
+    return Read(scenario, faults, [each for each in flaws if each.field.partition(" (")[0] not in told])
+
+
+def columns_of(name: str, rows: Sequence[Json]) -> list[str]:
+    return [*dict.fromkeys((*SHEETS[name].columns, *(column for row in rows for column in row)))]
 
 
 def write(scenario: Json) -> list[Sheet]:
     sheets = []
     for name, layout in SHEETS.items():
         rows = scenario.get(name) or []
-        columns = [*dict.fromkeys((*layout.columns, *(column for row in rows for column in row)))]
+        columns = columns_of(name, rows)
         headings = [
             label_of(each) if each in layout.columns or name != "tables" else each for each in columns
         ]

@@ -34,6 +34,7 @@ class Comparison:
             if (today := now["responses"].get(status)) is None:
                 yield f"{status} is gone"
                 continue
+            answer, today = _answer(self.released, answer), _answer(self.today, today)
             yield from (
                 f"{name} is gone" for name in answer.get("headers", {}).keys() - today.get("headers", {})
             )
@@ -87,6 +88,12 @@ class Comparison:
         for before, after in zip(_parts(was), _parts(now), strict=True):
             if before and after:
                 yield from (f".*{fault}" for fault in self._shape(before, after, sent))
+
+
+def _answer(document, answer):
+    return (
+        document["components"]["responses"][answer["$ref"].rpartition("/")[2]] if "$ref" in answer else answer
+    )
 
 
 def _narrowed(was, now):

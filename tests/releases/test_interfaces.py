@@ -63,6 +63,13 @@ def test_a_loss_from_a_shared_envelope_is_caught(change, told):
     )
 
 
+def test_a_loss_from_a_shared_answer_is_caught():
+    narrowed = json.loads(TODAY)
+    del narrowed["components"]["responses"]["Problem503"]["headers"]
+    faults = Comparison(read_json(RELEASES[0] / "openapi.json.gz"), narrowed).breaks()
+    assert any("Retry-After is gone" in fault for fault in faults)
+
+
 @every_release
 def test_every_python_name_takes_the_same_calls(release):
     faults = []

@@ -13,7 +13,7 @@ from rules.testing.checks import CHECKS, run_check
 from tests.support import CHECKOUT
 from tests.support.memory import Game
 from tests.support.random_play import busy_seats, random_move, seats_of
-from watchkeeper.rule_pages import refreshed
+from watchkeeper.rule_pages import pages_of, refreshed
 
 pytestmark = pytest.mark.parametrize("ruleset", installed())
 
@@ -61,7 +61,8 @@ def test_its_bots_play_to_the_end_within_the_rules(ruleset):
 def test_its_rules_page_is_current(ruleset):
     """`make docs` rewrites it."""
     page = (CHECKOUT / "docs" / "rules" / f"{ruleset}.md").read_text(encoding="utf-8")
-    assert page == refreshed(page, installed()[ruleset])
+    for text in (file.read_text(encoding="utf-8") for file in pages_of(ruleset, CHECKOUT / "docs")):
+        assert text == refreshed(text, installed()[ruleset])
     assert all(f"| {rule.id} |" in page for rule in installed()[ruleset].rules)
 
 

@@ -1,7 +1,11 @@
 """Small workbooks, written as CSV text for each sheet."""
 
+import io
+
+from PIL import Image, ImageDraw
+
 from rules.homebrew.layout import SHEETS
-from rules.homebrew.workbook import read
+from rules.homebrew.workbook import example, read
 from rules.malformed import Malformed
 from rules.sheets import read_csvs
 from tests.support.memory import Game
@@ -53,5 +57,50 @@ def press(game, seat, button, subject=None, dice=(), **inputs):
     )
 
 
+def order(game, force, to, *via, seat=None):
+    return game.act(seat or force, "order_move", force=force, to=to, via=via, hour=game.hour)
+
+
+def places(game, seat="umpire"):
+    return {key: force["area"] for key, force in game.view(seat)["forces"].items() if "area" in force}
+
+
+def shipped(name):
+    return {sheet: [] for sheet in SHEETS} | example(name)["scenario"]
+
+
 def told(game, seat):
     return " ".join(event["text"] for event in game.seen_by(seat))
+
+
+def picture(kind="PNG", size=(900, 600), mode="RGB"):
+    file, drawn = io.BytesIO(), Image.new(mode, size, "wheat")
+    ImageDraw.Draw(drawn).ellipse((-size[0] // 4, size[1] // 2, size[0] // 3, 2 * size[1]), "lightblue")
+    drawn.save(file, kind)
+    return file.getvalue()
+
+
+def crowded(*, grid):
+    """Twelve sides, 200 areas and 200 forces. If it is no grid, it has links but no X or Y."""
+    names = [f"{chr(65 + n // 10)}{n % 10 + 1}" for n in range(200)]
+    pairs = [
+        (n, n + step) for n in range(200) for step in (1, 10) if n + step < 200 and (n % 10, step) != (9, 1)
+    ]
+    return scenario(
+        sides=rows("Name\n", *(f"Side {n}" for n in range(12))),
+        areas=rows(
+            "Name,Grid,Owner\n",
+            *["Map|20 x 10 hexes"] * grid,
+            *(f"{at}||Side {n * 12 // 200}" for n, at in enumerate(names)),
+        ),
+        links=not grid and rows("From,To\n", *(f"{names[a]}|{names[b]}" for a, b in pairs if (a + b) % 7)),
+        forces=rows(
+            "Name,Side,Area\n",
+            *(f"Force {n}|Side {n * 12 // 200}|{names[n - n % 5 * (n % 3 == 0)]}" for n in range(200)),
+        ),
+    )
+
+
+def touch(page, area):
+    """Taps an area of the map where it is drawn, whatever is drawn over it."""
+    page.locator(f'.map [data-area="{area}"] .ground').click(force=True)

@@ -8,13 +8,15 @@ from pydantic import Field
 
 from api.routes.history import LAST_SEQ, EventsQuery, events_as_csv, exported
 from api.routes.rulings import RulingQuery
-from campaigns import docket, entries
+from campaigns import docket, entries, reading
 from campaigns.models import Seat
 from campaigns.timeline import AuditTrail, Filter, Timeline
 from rules.engine.desk.clock import BellRang
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, ShownEvent
+from rules.engine.play.views import eyes_of
 from rules.names import Names
+from rules.values import Id
 from web.visit import Visit, seat_page
 
 EVENTS_A_PAGE = 50
@@ -22,6 +24,7 @@ EVENTS_A_PAGE = 50
 
 class AuditQuery(EventsQuery):
     before: Annotated[int, Field(ge=1, le=LAST_SEQ)] | None = None
+    seen_by: Id | None = None
 
 
 @seat_page
@@ -37,13 +40,17 @@ def timeline(visit: Visit) -> HttpResponse:
     seq = last or hours_end or campaign.seq
     return visit.render(
         visit.own_template("audit", "audit"),
-        visit.state_at(seq, corrected=query.corrected),
+        reading.past_state(visit.seat, seq, corrected=query.corrected, seen_by=query.seen_by).model_dump(
+            mode="json"
+        ),
+        seen_by_any=visit.ruleset.keeps_secrets
+        and eyes_of(visit.seat.at_table, campaign.ended).neutral_umpire,
         present=visit.state,
         query=query,
         as_of=last or hours_end,
         hours_end=hours_end,
         filtered=any(getattr(query, name) is not None for name in Filter.model_fields) or query.corrected,
-        filters=urlencode(only.model_dump(mode="json", exclude={"before"}, exclude_defaults=True)),
+        filters=urlencode(only.model_dump(mode="json", exclude={"before", "seen_by"}, exclude_defaults=True)),
         events=events,
         earlier=_place(events[-1]) if len(events) >= EVENTS_A_PAGE else None,
         later=later + 1 if later else None,

@@ -12,9 +12,14 @@ from rules.values import Json
 BLANK = "blank"
 
 
+def is_workbook(file: bytes) -> bool:
+    """As against JSON."""
+    return file.startswith(b"PK") or b"{" not in file[:20]
+
+
 def campaign_of(ruleset: Ruleset[Any], file: bytes) -> Json:
     """The body for creating it. The file is JSON or, if the ruleset has them, a workbook."""
-    if ruleset.workbooks and (file.startswith(b"PK") or b"{" not in file[:20]):
+    if ruleset.workbooks and is_workbook(file):
         return ruleset.workbooks.read(read_workbook(file))
     return {"name": ruleset.title, "ruleset": ruleset.name, **campaign_in(file)}
 

@@ -1,7 +1,6 @@
 """The only ways out for anything secret: a seat's view of the state or of an entry, and its questions."""
 
 from datetime import datetime
-from itertools import cycle
 from typing import Any
 
 from pydantic import Field, SerializeAsAny
@@ -16,7 +15,7 @@ from rules.engine.play.offers import AllowedAction, allowed_actions
 from rules.malformed import Malformed, parse
 from rules.names import Names
 from rules.ruleset import GameView, Ruleset
-from rules.seats import COLOURS, SYSTEM, Audience, Seat, only
+from rules.seats import SYSTEM, Audience, Seat, coloured, only
 from rules.values import Frozen, Json
 
 
@@ -74,7 +73,7 @@ def view_state(
         seat_names={name: state.seat_name(name) for name in state.seats | state.departed},
         seats=list(state.seats.values()),
         side_names={side: state.side_name(side) for side in state.sides},
-        side_colours=_colours(state),
+        side_colours=coloured({side: state.game.colour_of(side) for side in state.sides}),
         clock=view_clock(state),
         game=ruleset.view(state.game, eyes),
         desk=view_desk(ruleset, state, eyes),
@@ -84,12 +83,6 @@ def view_state(
         names = Names(view.game.model_dump(mode="json"), view.side_names, view.seat_names)
         view.allowed_actions.extend(allowed_actions(log, state, seat, names))
     return view
-
-
-def _colours(state: CampaignState[Any]) -> dict[str, str]:
-    own = {side: state.game.colour_of(side) for side in state.sides}
-    free = cycle([each for each in COLOURS if each not in own.values()] or COLOURS)
-    return {side: colour or next(free) for side, colour in own.items()}
 
 
 def names_for(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> Names:

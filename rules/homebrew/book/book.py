@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
+from math import inf
 from typing import Any
 
 from rules.homebrew.book.cast import Cast, Value
@@ -16,13 +17,15 @@ from rules.homebrew.language.formulas import FAULTY, Compiler, Formula, narrowes
 from rules.homebrew.language.functions import FUNCTIONS, group_of
 from rules.homebrew.language.grammar import KEYWORDS, Unreadable, parse
 from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, a, key_of
-from rules.homebrew.language.world import MOST_WORK
+from rules.homebrew.language.world import MOST_WORK, Place
 from rules.homebrew.layout import KINDS, MOMENTS, OF, SHEETS
 from rules.prose import listed
 from rules.sheets import slug
 
 LONGEST_CHAIN, MOST_COPIES, MOST_ASKED = 8, 100, 10
 PRESSER = local("presser", Formula(FAULTY.run, "side", own=True))
+AT_THE_BELL = ("arrives", "contact", "battle", "bell")
+FIELDS = "(fields)"  # Among a rule's names: the area that each force is fighting for.
 
 
 @lru_cache(maxsize=64)
@@ -67,6 +70,11 @@ class Book:
             self._compile(rule, contests)
         for value in (each for values in cast.values.values() for each in values.values()):
             self.kind_of(value)
+            if value.row and value.divided and not _can_be_divided(value):
+                value.row.fault(
+                    "divided", "only a force's number can be, if its side sees it and it has no Formula"
+                )
+        self._read_costs()
         for key, button in self.buttons.items():
             self._guard(button, self.rules_for(key))
         self.contests = {key: self._contest(row) for key, row in contests.items()}
@@ -87,8 +95,21 @@ class Book:
             for rule in self.rules_for(key)
         )
 
+    @property
+    def has_fog(self) -> bool:
+        return bool(self.cast.values["force"]["area"].seen)
+
+    @property
+    def has_map(self) -> bool:
+        """Then any action may change an order or a sighting, which are secrets."""
+        return self.has_fog or bool(self.cast.names["link"])
+
     def rules_for(self, when: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.when == when]
+
+    def set_off_by(self, when: str) -> list[Rule]:
+        """A bell moves the forces first, which has rules of its own."""
+        return [rule for rule in self.rules if rule.when in (AT_THE_BELL if when == "bell" else [when])]
 
     def rolls_in_secret(self, when: str) -> bool:
         """Whether a player who sets these rules off would learn a secret from how many dice they take."""
@@ -128,6 +149,19 @@ class Book:
         value.derive, value.kind = FAULTY.run if circular else found.run, found.kind
         value.tells_score = any(each.tells_score for each, _ in compiler.reads)
         self._require_safe(compiler, value.seen, f"{value.label} is seen by {value.seen}")
+
+    def _read_costs(self) -> None:
+        cost, closed = (self.cast.values["link"][key] for key in ("cost", "closed"))
+        for link, row in self.cast.cost_formulas.items():
+            compiler = self._compiler(row, "cost", "link")
+            compiler.names["closed"] = Formula(lambda place: inf, "number")
+            found, read = compiler.read(row["cost"], "number"), [value for value, _ in compiler.reads]
+            for value in (each for each in read if each in self.workings):  # The list grows meanwhile.
+                read += {each for each, _ in self.workings[value].reads}.difference(read)
+            if cost in read or closed in read:
+                found = compiler.refuse("a Cost cannot depend on a cost or a distance, which depend on it")
+            self._require_safe(compiler, Seen.EVERYONE, "a Cost is seen by everyone")
+            cost.derive_for[link] = found.run
 
     def _compiler(self, row: Row, column: str, subject: Kind) -> Compiler:
         return Compiler(self, subject, partial(row.fault, column), FUNCTIONS)
@@ -253,8 +287,10 @@ class Book:
             self._enter(compiler, button)
         elif rule.when in self.cards:
             compiler.names["presser"] = PRESSER._replace(own=each in ("side", "campaign"))
-        elif rule.when == "battle-ends" and each == "force":
-            compiler.names["won"] = local("won", Formula(FAULTY.run, "yes/no"))
+        elif rule.when in ("battle", "battle-ends"):
+            compiler.names |= _of_a_battle(each, ended=rule.when == "battle-ends")
+        elif rule.when in ("arrives", "contact"):  # Whether it fires tells where forces are.
+            compiler.reads.append((self.cast.values["force"]["area"], each == "force"))
         effects = Effects(compiler, {key: deck.name for key, deck in self.decks.items()})
         for row in rule.rows:
             compiler.fault, compiler.work = partial(row.fault, "if"), 1
@@ -274,6 +310,26 @@ class Book:
             bool(rule.seen) and each not in ("campaign", button.of if button else "side")
         )
         rule.reaches_others = any(value.seen is Seen.OWN_SIDE and not own for value, own in effects.writes)
+
+
+def _can_be_divided(value: Value) -> bool:
+    return (value.of, value.kind, value.formula) == ("force", "number", "") and value.seen < Seen.UMPIRES
+
+
+def _of_a_battle(each: Kind, *, ended: bool) -> dict[str, Formula]:
+    """A force that was challenged may stand elsewhere, so its `area` here is the one that is fought for."""
+
+    def won(place: Place) -> bool:
+        return place.world.side_of(each, place.this) in place.world.cast.friends.get(
+            place.names["winner"], ()
+        )
+
+    names = {"winner": local("winner", Formula(FAULTY.run, "side"))} if ended else {}
+    if ended and each in ("force", "side"):
+        names["won"] = Formula(won, "yes/no")
+    if each == "force":
+        names["area"] = Formula(lambda place: place.names[FIELDS][place.this], "area")
+    return names
 
 
 def _grouped(rows: list[Row]) -> Iterator[Rule]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 from rules.homebrew.book.grids import spread
@@ -27,7 +28,7 @@ from rules.homebrew.language.kinds import (
     number_of,
     stored,
 )
-from rules.homebrew.layout import KINDS, OF, SHEETS
+from rules.homebrew.layout import KINDS, OF, SHEETS, YES_OR_NO
 from rules.seats import COLOURS, staff_of
 from rules.sheets import slug
 
@@ -50,7 +51,7 @@ BUILT_IN: dict[Kind, dict[str, Kind]] = {
     },
     "force": {
         "name": "text", "side": "side", "area": "area", "arrives": "number", "hidden": "yes/no",
-        "speed": "number", "sight": "number", "on_map": "yes/no",
+        "speed": "number", "sight": "number", "on_map": "yes/no", "in_battle": "yes/no",
     },
     "bid": {
         "name": "text", "side": "side", "amount": "number", "rival": "number", "area": "area", "link": "link",
@@ -58,7 +59,8 @@ BUILT_IN: dict[Kind, dict[str, Kind]] = {
     },
 }  # fmt: skip
 OPEN_TO_CHANGE = ("speed", "sight", "cost")  # On the Values sheet. They start as 1.
-FIXED = ("name", "from", "to", "side", "on_map")
+FIXED = ("name", "from", "to", "side", "on_map", "in_battle")
+PICTURE = re.compile(r"([0-9a-f]{64})-([1-9][0-9]{0,3})x([1-9][0-9]{0,3})")  # Its hash, width and height.
 NOT_VALUES = {"side": ("colour", "allies"), "area": ("grid",)}
 
 
@@ -75,7 +77,11 @@ class Value:
     row: Row | None = None  # On the Values sheet.
     shown: bool = True  # Among a thing's `values`.
     tells_score: bool = False  # It is the points, or is worked out from them.
+    divided: bool = False  # Between the parts of a force that splits.
     derive: Callable[[Any], Any] | None = None
+    derive_for: dict[str, Callable[[Any], Any]] = field(
+        default_factory=dict
+    )  # By a formula in a thing's cell.
 
     @property
     def formula(self) -> str:
@@ -100,6 +106,8 @@ class Cast:
     cells: Things = field(default_factory=dict)  # What the things' own rows say.
     friends: dict[str, set[str]] = field(default_factory=dict)  # Each side with its allies.
     colours: dict[str, str] = field(default_factory=dict)
+    taken: set[str] = field(default_factory=set)  # The IDs that no further force can have.
+    cost_formulas: dict[str, Row] = field(default_factory=dict)  # By link.
 
     def __post_init__(self) -> None:
         self._name_things()
@@ -117,24 +125,41 @@ class Cast:
                 )
                 for key, of_kind in own.items()
             }
+        self.values["force"]["in_battle"].derive = lambda place: place.this in place.world.fighting
         for row in self.sheets["values"]:
             self._declare(row)
         for kind in ("campaign", *THINGS):
             self._read_values(kind)
 
+    @cached_property
+    def beside(self) -> dict[str, list[tuple[str, str]]]:
+        """Each area's neighbours, with the link to each, whichever way it leads."""
+        found: dict[Any, list[Any]] = {area: [] for area in self.names["area"]}
+        for key, link in self.cells["link"].items():
+            if link.get("from") and link.get("to"):
+                found[link["from"]].append((link["to"], key))
+                found[link["to"]].append((link["from"], key))
+        return found
+
+    def starts(self, kind: Kind) -> dict[str, Stored]:
+        return {key: each.start for key, each in self.values[kind].items() if each.start is not None}
+
     def opening(self) -> Things:
         things: Things = {}
         for kind, rows in self.cells.items():
-            starts = {key: each.start for key, each in self.values[kind].items() if each.start is not None}
+            starts = self.starts(kind)
             things[kind] = {key: starts | cells for key, cells in rows.items()}
         for force in things["force"].values():
             force["on_map"] = number_of(force.get("arrives")) <= 1
         return things
 
-    def literal(self, text: str, value: Value) -> Stored:
-        """What a cell stands for. Raises ValueError with the reason."""
+    def literal(self, text: str, value: Value, in_play: Things | None = None) -> Stored:
+        """What a cell stands for. Raises ValueError with the reason. Play may have added forces."""
         if value.kind in THINGS:
-            if slug(text) not in (known := self.names[value.kind]) and slug(text) != "none":
+            known = self.names[value.kind]
+            if in_play and slug(text) not in known:
+                known = {key: str(each["name"]) for key, each in in_play[value.kind].items()}
+            if slug(text) not in known and slug(text) != "none":
                 raise ValueError(unknown(value.kind, text, known.values()))
             return slug(text) if slug(text) in known else None
         found = {"number": number_in(text), "yes/no": YES_NO.get(text.lower())}.get(value.kind, text)
@@ -146,7 +171,7 @@ class Cast:
 
     def _name_things(self) -> None:
         areas, links = spread(self.sheets["areas"], self.sheets["links"])
-        taken = {"umpire", "umpires", "hall", "everyone", "none", CAMPAIGN}
+        taken = self.taken = {"umpire", "umpires", "hall", "everyone", "none", CAMPAIGN}
         taken |= {staff_of(slug(row["name"])) for row in self.sheets["sides"]}
         named: dict[Kind, list[Row]] = {
             "side": self.sheets["sides"],
@@ -170,6 +195,10 @@ class Cast:
             else:
                 self.rows["link"][slug(name)], self.names["link"][slug(name)] = row, name
         head = next(iter(self.sheets["campaign"]), None) or Row("campaign", 0, {}, self.flaws)
+        if head["picture"] and not PICTURE.fullmatch(head["picture"]):
+            head.fault(
+                "picture", "leave this to the builder, which fills it in when you drop a picture there"
+            )
         self.rows["campaign"], self.names["campaign"] = (
             {CAMPAIGN: head},
             {CAMPAIGN: head["name"] or "Campaign"},
@@ -200,6 +229,7 @@ class Cast:
             return row.fault("name", f"{a(of)} has a value “{row['name']}” already")
         value = known[key] = known.get(key) or Value(of, key, row["name"])
         value.row, value.shown = row, True
+        value.divided = row.pick("divided", YES_OR_NO, "no") == "yes"
         value.least, value.most = row.number_at("least"), row.number_at("most")
         value.seen = next(
             each for each in Seen if str(each) == row.pick("seen_by", [*map(str, Seen)], "everyone")
@@ -208,6 +238,8 @@ class Cast:
             row.fault("most", "it is below Least")
         if value.seen is Seen.OWN_SIDE and of in ("campaign", "link"):
             row.fault("seen_by", f"{a(of)} belongs to no side")
+        if value.seen is Seen.UMPIRES and own and key == "cost":
+            row.fault("seen_by", "routes are planned by it, so everyone sees it")
         if own and key == "points" and (value.seen or value.formula):
             row.fault(
                 "name", "points are the score: they take no Formula, and the umpire's desk can hide them"
@@ -257,9 +289,12 @@ class Cast:
     def _read_cells(self, value: Value, cells: list[tuple[str, Row, str]]) -> Iterator[tuple[str, Stored]]:
         for key, row, column in cells:
             try:
-                if value.formula or value.key == "on_map":
+                if value.formula or (value.of == "force" and value.key in ("on_map", "in_battle")):
                     raise ValueError(f"{value.label} is worked out, so leave this blank")
-                yield key, self.literal(row[column], value)
+                if (value.of, column) == ("link", "cost") and number_in(row[column]) is None:
+                    self.cost_formulas[key] = row
+                else:
+                    yield key, self.literal(row[column], value)
             except ValueError as error:
                 row.fault(column, str(error))
 

@@ -12,6 +12,11 @@ from rules.sheets import slug
 _GRID = re.compile(r"([0-9]{1,3}) ?(?:x|×|by) ?([0-9]{1,3}) (square|hex)(?:e?s)?", re.IGNORECASE)
 
 
+def grid_in(areas: list[Row]) -> str | None:
+    """`square` or `hex`, if the map is a grid of them."""
+    return next((found[3].lower() for row in areas if (found := _GRID.fullmatch(row["grid"]))), None)
+
+
 def spread(areas: list[Row], links: list[Row]) -> tuple[list[Row], list[Row]]:
     """With each grid written out. A row that names one of its areas or links changes that one."""
     own = {slug(row["name"]): row for row in areas if not row["grid"]}

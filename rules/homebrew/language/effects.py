@@ -13,6 +13,7 @@ from rules.homebrew.language.kinds import Seen, Unworkable, a, exact, key_of
 from rules.homebrew.language.world import Place
 from rules.sheets import slug
 
+ONLY_A_FORCE = "only a force can do this; change For each"
 # Stand-ins, so that a rule which deals cards or tells a secret counts as writing one.
 TO_A_SIDE, TO_UMPIRES = (
     Value("side", "", "", seen=Seen.OWN_SIDE),
@@ -31,6 +32,12 @@ class Tell(NamedTuple):
     whom: str
     side: str | None
     text: str
+    subject: str
+
+
+class Halt(NamedTuple):
+    force: str
+    retreats: bool
 
 
 class Deal(NamedTuple):
@@ -43,7 +50,7 @@ class Win(NamedTuple):
     side: str
 
 
-Wish = Write | Tell | Deal | Win
+Wish = Write | Tell | Halt | Deal | Win
 Effect = Callable[[Place], list[Wish]]
 
 
@@ -95,6 +102,15 @@ class Effects:
         enters, moves = self._flag("on_map", to=True), source and self._move(source)
         return lambda place: [*(moves(place) if moves else ()), *enters(place)]
 
+    def _halt(self, *, retreats: bool = False) -> Effect:
+        if self.compiler.subject != "force":
+            return self.compiler.refuse(ONLY_A_FORCE).run
+        return lambda place: [Halt(place.this, retreats)]
+
+    def _retreat(self) -> Effect:
+        self.writes.append((self.compiler.book.cast.values["force"]["area"], True))
+        return self._halt(retreats=True)
+
     def _remove(self) -> Effect:
         return self._flag("on_map", to=False)
 
@@ -132,7 +148,7 @@ class Effects:
         def tell(place: Place) -> list[Wish]:
             filled = (place.world.told(gap.kind, gap.run(place)) for gap in gaps)
             whole = "".join(each + next(filled, "") for each in words[::2])
-            return [Tell(whom, side and _needed(side, place), whole)]
+            return [Tell(whom, side and _needed(side, place), whole, place.this)]
 
         return tell
 
@@ -164,7 +180,7 @@ class Effects:
 
     def _of_force(self, key: str, source: Formula) -> Effect:
         if self.compiler.subject != "force":
-            return self.compiler.refuse("only a force can do this; change For each").run
+            return self.compiler.refuse(ONLY_A_FORCE).run
         return self._write(self.compiler.this, self.compiler.book.cast.values["force"][key], source)
 
     def _flag(self, key: str, *, to: bool) -> Effect:

@@ -183,7 +183,8 @@ class Compiler:
         if key in YES_NO or key == "none":
             return Formula(lambda place: YES_NO.get(key), "none" if key == "none" else "yes/no")
         own = {"this": self.this, "period": Formula(lambda place: place.world.period, "number")}
-        return own.get(key) or self.names.get(key)
+        of_tested = self.tested and key in self.book.cast.values[self.tested.kind]
+        return own.get(key) or (None if of_tested else self.names.get(key))
 
     def _nearest(self) -> Formula:
         if not self.tested:

@@ -92,7 +92,7 @@ def _equality(compiler: Compiler, node: Node) -> tuple[Value, Formula] | None:
     left, _, right = compiler.nodes(node)
     for name, other in ((left, right), (right, left)):
         key = key_of(name.children[0]) if name.data == "place" and len(name.children) == 1 else ""
-        value = None if key in compiler.names else compiler.book.cast.values[tested.kind].get(key)
+        value = compiler.book.cast.values[tested.kind].get(key)
         if value and not value.formula and value.kind in THINGS and other.data in ("place", "text"):
             tested.used, reads = False, len(compiler.reads)
             wanted = compiler.as_kind(compiler.compile(other), value.kind)
@@ -175,6 +175,7 @@ def _distance(compiler: Compiler, arguments: list[Node]) -> Formula:
         return compiler.refuse("a distance is to areas, and through areas")
     if len(groups) < len(arguments):
         return FAULTY
+    compiler.reads.append((compiler.book.cast.values["link"]["closed"], False))
     start = compiler.value_of(compiler.this, area).run if area else compiler.this.run
     goals, through = groups[0].members, groups[1].members if groups[1:] else lambda place: None
     return Formula(lambda place: place.world.distance(start(place), goals(place), through(place)), "number")

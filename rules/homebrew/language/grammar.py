@@ -30,6 +30,8 @@ effect: "set"i place "to"i expr         -> set
       | "let"i NAME "be"i expr          -> let
       | "move"i "to"i expr              -> move
       | "enter"i ["at"i expr]           -> enter
+      | "halt"i                         -> halt
+      | "retreat"i                      -> retreat
       | "remove"i                       -> remove
       | "reveal"i                       -> reveal
       | "draw"i expr "from"i TEXT       -> draw
@@ -65,7 +67,7 @@ NUMBER: /[0-9]+(\.[0-9]+)?/
 TEXT: /"([^"]|"")*"/
 %ignore /\s+/
 """
-_EFFECTS = "set, add, take, let, move to, enter, remove, reveal, draw, discard, tell or win"
+_EFFECTS = "set, add, take, let, move to, halt, retreat, enter, remove, reveal, draw, discard, tell or win"
 _SLIPS = {
     r"\.\s*$": "leave out the full stop at its end",
     r"(?i)\b[0-9]*d[0-9]+\b": 'dice are written like roll("1d6")',

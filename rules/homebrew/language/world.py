@@ -12,7 +12,15 @@ SIDE_IS: dict[Kind, str] = {"force": "side", "area": "owner", "bid": "side"}
 
 
 class World:
-    def __init__(self, cast: Cast, things: Things, period: int, awarded: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        cast: Cast,
+        things: Things,
+        period: int,
+        awarded: Mapping[str, int],
+        fighting: Mapping[str, bool],
+    ) -> None:
+        self.fighting = fighting  # The forces that are in battles, each with whether it was met there.
         self.cast, self.period, self.work, self._awarded = cast, period, 0, awarded
         self.things: Things = {"bid": {}, **things}
         self._own: set[object] = set()
@@ -20,9 +28,9 @@ class World:
         self.groups: dict[object, list[str]] = {}  # Those that are the same for every subject.
 
     def read(self, value: Value, thing: str) -> Any:
-        if value.derive:
+        if derive := value.derive or (value.derive_for and value.derive_for.get(thing)):
             if (value, thing) not in self._known:
-                found = value.derive(Place(self, thing))
+                found = derive(Place(self, thing))
                 self._known[value, thing] = value.held(found) if value.kind == "number" else found
             return self._known[value, thing]
         kept = self.things[value.of][thing].get(value.key)
@@ -40,8 +48,26 @@ class World:
             self.things[kind][thing] = dict(self.things[kind].get(thing, {}))
             self._own |= {kind, (kind, thing)}
         self.things[kind][thing][key] = kept
-        self._known.clear()
-        self.groups.clear()
+        self._forget()
+
+    def set_fighting(self, fighting: Mapping[str, bool]) -> None:
+        self.fighting = fighting
+        self._forget()
+
+    def amount(self, of: Kind, key: str, thing: str, otherwise: float = 0) -> Any:
+        """A speed, a sight or a cost. Movement goes on even if one cannot be worked out."""
+        try:
+            return max(0, self.read(self.cast.values[of][key], thing))
+        except Unworkable:
+            return otherwise
+
+    def cost(self, link: str) -> Any:
+        """Infinite while it is closed."""
+        return inf if self.things["link"][link].get("closed") else self.amount("link", "cost", link, inf)
+
+    def hostile(self, force: str, other: str) -> bool:
+        forces = self.things["force"]
+        return forces[other]["side"] not in self.cast.friends[str(forces[force]["side"])]
 
     def all_of(self, kind: Kind) -> list[str]:
         """Forces count only while they are on the map."""
@@ -88,10 +114,17 @@ class World:
     def told(self, kind: Kind, found: Any) -> str:
         return str(self.things[kind][found]["name"]) if found and kind in self.things else spelt(found)
 
+    def _forget(self) -> None:
+        self._known.clear()
+        self.groups.clear()
+
     def _ways_in(self) -> dict[Any, list[Any]]:
         if "ways" not in self._known:
             ways = self._known["ways"] = {}
-            for link in (each for each in self.things["link"].values() if not each.get("closed")):
+            by_formula = self.cast.values["link"]["cost"].derive_for
+            for key, link in self.things["link"].items():
+                if link.get("closed") or (key in by_formula and self.cost(key) == inf):
+                    continue
                 ways.setdefault(link["to"], []).append(link["from"])
                 if not link.get("one_way"):
                     ways.setdefault(link["from"], []).append(link["to"])

@@ -39,6 +39,10 @@ EFFECTS = {
         "remove",
         'enter at "Keep"',
         "reveal",
+        "halt",
+        "retreat",
+        "set speed to #",
+        "set sight to #",
         "set hidden to ?",
         'tell side "{name} {#}"',
         "win",
@@ -77,7 +81,20 @@ def generated(seed):
         test = f"{number(random, each, 1)} {random.choice(['<', '=', '>='])} {number(random, each, 1)}"
         do = random.choice(EFFECTS[each]).replace("?", test).replace("#", number(random, each))
         when = random.choice(
-            ["bell", "bell", "start", "night", "dawn", "Go", "Spies", *["Gold"] * ("draw" not in do)]
+            [
+                "bell",
+                "bell",
+                "start",
+                "night",
+                "dawn",
+                "arrives",
+                "contact",
+                "battle",
+                "battle ends",
+                "Go",
+                "Spies",
+                *["Gold"] * ("draw" not in do),
+            ]
         )
         return f"R-{n}|{when}|{each}|{random.choice(['', test])}|{do}".replace('{roll("1d6")}', "x")
 

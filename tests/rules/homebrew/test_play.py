@@ -32,7 +32,7 @@ def test_a_change_is_a_plain_sentence_that_cites_its_rule_for_those_who_see_it()
 
 def test_secret_cells_are_in_no_public_entry():
     game = playing(
-        forces="Name,Side,Area,Hidden,Strength\nGuards,North,Ford,no,7351\nScouts,South,Moor,yes,1",
+        forces="Name,Side,Area,Hidden,Strength\nGuards,North,Keep,no,7351\nScouts,South,Moor,yes,1",
         values=rows(VALUES, "Strength|force||||own side", "Traitor|campaign|Quisling|||umpires"),
     )
     for seat, sees in (

@@ -1,31 +1,26 @@
-"""Each recipe of the manual, read from the manual."""
-
-import re
+"""Each recipe of the builder, which is also in the manual."""
 
 import pytest
 
-from tests.support import CHECKOUT
-from tests.support.homebrew import BASE, playing, press, rows, values
+from rules.homebrew.builder import guide, review
+from tests.support.homebrew import BASE, order, places, press, scenario, values
+from tests.support.memory import Game
 
-MANUAL = (CHECKOUT / "docs" / "homebrew.md").read_text(encoding="utf-8")
-RECIPES = dict(re.findall(r"### (.+)\n((?:(?!##).*\n)+)", MANUAL.partition("## Recipes")[2]))
+RECIPES = guide()["recipes"]
+RESERVE = "Name,Side,Area,Arrives\nReserve,North,Keep,99"
 
 
 def cooked(name):
-    sheets = {}
-    for sheet, headings, body in re.findall(r"\| (\w+): (.*) \|\n.*\n((?:\|.*\n)+)", RECIPES[name]):
-        sheets[sheet.lower()] = rows("", headings, *(line[1:-1] for line in body.splitlines()))
-    if "forces" in sheets:
-        sheets["forces"] += "\nGuards,North,,6"
-    return playing(settings={"rules_wait_for_dice": True}, **{**BASE, **sheets}).start()
+    sheets = scenario(forces=RESERVE if name == "Reinforcement" else BASE["forces"])
+    added = {sheet: rows for sheet, rows in RECIPES[name].items() if sheet != "about"}
+    return Game("homebrew", settings={"rules_wait_for_dice": True}, **sheets | added).start()
 
 
 def fuel(game):
-    for goal in ("Keep", "Ford", "Moor", "Port"):
-        press(game, "guards", "march", goal=goal)
+    for goal in ("keep", "ford", "keep", "ford", "keep"):
+        order(game, "guards", goal)
         game.bell()
-    assert game.view()["forces"]["guards"]["area"] == "port"
-    assert game.refusal("guards", "press", button="march", hour=5, inputs={"goal": "keep"}).code == "not_now"
+    assert (places(game)["guards"], values(game, "guards")["fuel"]) == ("ford", 0)
 
 
 def weather(game):
@@ -73,6 +68,28 @@ def event_cards(game):
     assert values(game, "guards")["strength"] == 4  # Twice through the deck.
 
 
+def stances(game):
+    press(game, "scouts", "change-stance", new_stance="watch")
+    press(game, "raiders", "change-stance", new_stance="watch")
+    game.bell()
+    assert (places(game)["raiders"], game.view()["battles"]) == ("moor", [])
+    press(game, "scouts", "change-stance", new_stance="fight")
+    press(game, "raiders", "change-stance", new_stance="evade")
+    game.bell()
+    assert (places(game)["raiders"], game.view()["battles"]) == ("port", [])
+    order(game, "pikes", "moor")
+    press(game, "pikes", "change-stance", new_stance="watch")
+    game.bell()
+    assert [battle["forces"] for battle in game.view()["battles"]] == [["pikes", "scouts"]]
+
+
+def conquest(game):
+    game.bell()
+    game.act("umpire", "report_battle", area="moor", winner="south")
+    assert [area["owner"] for area in game.view()["areas"].values()] == ["north", "north", "south", "east"]
+    assert places(game)["scouts"] == "ford"
+
+
 def victory(game):
     for _ in range(3):
         assert game.state()["desk"]["results"]["reason"] is None
@@ -86,4 +103,10 @@ def test_a_recipe_does_what_it_says(name):
 
 
 def test_the_usual_mechanics_have_one():
-    assert len(RECIPES) == 9
+    assert len(RECIPES) == 11
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_recipe_needs_nothing_but_sides_areas_and_forces(name):
+    bare = scenario(areas="Name\nKeep", links="", forces="Name,Side,Area\nGuards,North,Keep")
+    assert review({**bare, **RECIPES[name]})["faults"] == []

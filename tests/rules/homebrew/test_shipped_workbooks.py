@@ -3,24 +3,23 @@ from random import Random
 
 import pytest
 
-from rules.homebrew.layout import SHEETS
 from rules.homebrew.scenario import flaws_of
 from rules.homebrew.workbook import EXAMPLES, example
 from rules.sheets import slug
 from rules.testing.game import Hall
-from tests.support.desk import rule, verified
-from tests.support.homebrew import press, values
+from tests.support.desk import verified
+from tests.support.homebrew import press, shipped, values
 from tests.support.memory import Game
 
 
-def shipped(name):
-    return Game("homebrew", **{sheet: [] for sheet in SHEETS} | example(name)["scenario"])
+def playing(name):
+    return Game("homebrew", **shipped(name))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_it_is_sound_and_bots_finish_it(name):
     assert flaws_of(example(name)["scenario"]) == []
-    game = shipped(name)
+    game = playing(name)
     game.ruleset.bots(Hall(game), Random(1))
     assert (verified(game).ended, [each.text for each in game.events() if "is skipped" in each.text]) == (
         True,
@@ -33,32 +32,8 @@ def test_the_sample_has_three_sides_of_which_two_are_allied():
     assert [len(side["allies"]) for side in Game("homebrew").view()["sides"].values()] == [0, 1, 1]
 
 
-def test_the_salt_road_traces_supply_and_scores_as_in_its_worked_example():
-    game = shipped("salt-road").start()
-    marches = {"royal-column": "Ford", "lancers": "Wells", "free-company": "Oasis"}
-    rule(
-        game,
-        adjust=[
-            {"type": "set_value", "data": {"thing": key, "value": "area", "to": to}}
-            for key, to in marches.items()
-        ],
-    )
-    game.bell()
-    view = game.view()
-    assert [side["values"]["points"] for side in view["sides"].values()] == [3, 3, 1]
-    assert [view["areas"][key]["owner"] for key in ("ford", "wells")] == ["crown", None]
-    assert [values(game, key)["water"] for key in marches] == [3, 3, 3]
-    assert "area" not in game.view("hall")["forces"]["lancers"]
-    game.bell()
-    press(game, "free-company", "report-losses", losses=3)
-    assert (values(game, "free-company")["strength"], game.view()["forces"]["relief-column"]["on_map"]) == (
-        4,
-        True,
-    )
-
-
 def test_the_ladder_moves_winners_up_and_gives_them_prizes():
-    game = shipped("club-ladder").start()
+    game = playing("club-ladder").start()
     press(game, "red-two", "report-result", result="win")
     press(game, "blue-two", "report-result", result="loss")
     for _ in range(5):
@@ -76,7 +51,7 @@ def test_the_arctic_workbook_and_the_coded_ruleset_agree_over_200_hours():
     assert len(example("arctic-air-war")["scenario"]["rules"]) <= 25
     sides, met = {"nato": "nato", "pact": "warsaw-pact"}, Counter()
     for seed in range(10):  # Squadrons run out, so it is ten games of twenty hours.
-        random, coded, ours = Random(seed), Game().start(), shipped("arctic-air-war").start()
+        random, coded, ours = Random(seed), Game().start(), playing("arctic-air-war").start()
         sectors = {key: slug(each["name"]) for key, each in coded.view()["sectors"].items()}
         groups = {key: slug(each["name"]) for key, each in coded.view()["battlegroups"].items()}
         for key, group in list(coded.campaign.game.battlegroups.items()):

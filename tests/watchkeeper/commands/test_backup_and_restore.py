@@ -5,11 +5,12 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.support import CHECKOUT, eventually
+from tests.support import CHECKOUT, ORGANISER, eventually
 from tests.support.arctic import NORD, contest, fight, order
 from tests.support.crowd import Crowd
+from tests.support.homebrew import picture
 from tests.support.processes import Deployment, refusal, succeeds
-from tests.support.remote import Campaign
+from tests.support.remote import Campaign, bearer
 
 
 def test_a_live_campaign_moves_with_its_tokens_dice_and_receipts(deployment, tmp_path_factory):
@@ -39,6 +40,21 @@ def test_a_live_campaign_moves_with_its_tokens_dice_and_receipts(deployment, tmp
     assert "What was here is in" in succeeds(deployment.run("watchkeeper", "restore", file, "--replace"))
     deployment.start()
     assert campaign.state()["hash"] == before["hash"]
+
+
+def test_pictures_and_drafts_are_in_a_backup_and_count_as_somebodys_data(deployment, tmp_path):
+    (tmp_path / "old").mkdir()
+    with Deployment("laptop", tmp_path / "old", forks=True) as laptop:
+        http, organiser = laptop.start().http, bearer(ORGANISER)
+        address = "pictures/" + http.post("pictures", content=picture(), headers=organiser).json()["hash"]
+        kept = http.get(address).content
+        http.post(f"{laptop.url}/builder/homebrew/drafts", json={"example": "salt-road"}, headers=organiser)
+        succeeds(laptop.run("watchkeeper", "backup", tmp_path / "evening.zip"))
+    succeeds(deployment.run("watchkeeper", "restore", "evening.zip"))
+    assert "--replace" in refusal(deployment.run("watchkeeper", "restore", "evening.zip"))
+    http = deployment.start().http
+    drafts = http.get(f"{deployment.url}/builder/homebrew/drafts", headers=organiser).json()["drafts"]
+    assert (http.get(address).content, [draft["name"] for draft in drafts]) == (kept, ["The Salt Road"])
 
 
 def test_a_backup_in_the_thick_of_play_is_whole(deployment, tmp_path):

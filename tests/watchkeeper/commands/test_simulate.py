@@ -5,6 +5,7 @@ import pytest
 
 from rules.registry import installed
 from rules.testing.game import Hall
+from tests.support.homebrew import BASE, RULES, rows
 from tests.support.memory import Game
 from tests.support.processes import free_port, succeeds
 
@@ -33,3 +34,22 @@ def test_an_unknown_ruleset_or_server_gives_one_line(laptop):
     ):
         result = laptop.run("watchkeeper", "simulate", *options)
         assert (result.returncode, len(result.stderr.splitlines()), told in result.stderr) == (1, 1, True)
+
+
+def test_bots_rehearse_a_workbook_and_report_wins_lengths_ranges_and_idle_rules(laptop):
+    rules = rows(
+        RULES,
+        'P|bell|side|this = "North"|add 2 to points',
+        "W|bell|side|points >= 6|win",
+        "NEVER|bell|force|strength > 99|remove",
+        'OOPS|bell|side|period = 1 and this = "East"|add 1 / points to points',
+    )
+    for name, text in (BASE | {"rules": rules}).items():
+        (laptop.folder / f"{name}.csv").write_text(text, encoding="utf-8")
+    rehearse = ("watchkeeper", "simulate", "--scenario", laptop.folder, "--runs", 2)
+    lines = [" ".join(line.split()) for line in succeeds(laptop.run(*rehearse)).splitlines()]
+    assert lines[2:5] == ["2 North wins", "0 South wins", "0 East wins"]
+    assert {"The games that were decided took 3 bells.", "Points, of each side 0 1.3 6 ▂▃▃"} <= set(lines)
+    *_, idle, mishap, _, warning = lines
+    assert (idle, "OOPS" in mishap, warning.startswith("Bots play simply")) == ("NEVER", True, True)
+    assert "2  No winner yet, with North ahead on points" in succeeds(laptop.run(*rehearse, "--bells", 2))

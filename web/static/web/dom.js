@@ -18,7 +18,7 @@ export function on(type, selector, handle) {
       const element = event.target instanceof Element && event.target.closest(selector);
       if (element) handle(element, event);
     },
-    ["invalid", "toggle"].includes(type),
+    ["error", "invalid", "toggle"].includes(type),
   ); // Those do not bubble.
 }
 

@@ -5,17 +5,41 @@ import { clearFaults, showFaults } from "./faults.js";
 const KEY = "watchkeeper:organiser";
 const form = /** @type {HTMLElement} */ (one("#key"));
 
-/** Null if the server does not answer. @param {string} url @param {BodyInit} [body] */
-export async function call(url, body) {
+/** Null if the server does not answer. @param {string} url @param {BodyInit} [body] @param {RequestInit} [more] */
+export async function call(url, body, more) {
   const token = localStorage.getItem(KEY) ?? "";
   const headers = { Authorization: `Bearer ${encodeURIComponent(token)}` };
-  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body }).catch(() => null);
+  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body, ...more }).catch(
+    () => null,
+  );
   if (!response) return null;
   form.hidden = ![401, 403].includes(response.status);
   const message = token ? "That is not this server's token." : "Give the token first.";
   if (form.hidden) clearFaults(form);
   else showFaults(form, [{ field: "", message }]);
   return response;
+}
+
+/** The JSON that the server answers. If it is not `ok`, `faults` says why, in sentences.
+ * @param {string} url @param {BodyInit} [body] @param {RequestInit} [more] @returns {Promise<Record<string, any>>} */
+export async function ask(url, body, more) {
+  const response = await call(url, body, more);
+  const answer = (await response?.json().catch(() => null)) ?? { detail: "The server does not answer." };
+  const told = answer.errors?.map((/** @type {any} */ { field, message }) => `${field}: ${message}.`);
+  return { ...(response?.ok ? {} : { faults: told ?? [answer.detail] }), ...answer, ok: response?.ok };
+}
+
+/** Hands the browser a file that takes the token. @param {string} url @param {BodyInit} [body] */
+export async function download(url, body) {
+  const response = await call(url, body);
+  const name = response?.headers.get("Content-Disposition")?.split('"')[1];
+  if (response?.ok) make("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  return response?.ok;
+}
+
+/** Goes to the seat cards of a campaign that has just been created. @param {Record<string, any>} created */
+export function enter({ seats }) {
+  location.assign(`/join/${Object.values(seats).find((seat) => seat.role === "umpire").join_code}?seats`);
 }
 
 async function listCampaigns() {
@@ -34,6 +58,7 @@ async function listCampaigns() {
 on("submit", "#key", ({ elements }) => {
   localStorage.setItem(KEY, elements.token.value.trim().replace(/.*#/, "")); // The whole link will do.
   listCampaigns();
+  document.dispatchEvent(new Event("organiser"));
 });
 
 if (location.hash) {

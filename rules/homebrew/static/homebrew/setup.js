@@ -1,10 +1,8 @@
 // Gives back, as a workbook, whatever the set-up page is showing.
-import { make, on, one } from "../web/dom.js";
-import { call } from "../web/organiser.js";
+import { on, one } from "../web/dom.js";
+import { download } from "../web/organiser.js";
 
-on("click", "#save-workbook", async () => {
+on("click", "#save-workbook", () => {
   const { ruleset, json } = one("#campaign")?.dataset ?? {};
-  const response = await call(`/api/v1/rulesets/${ruleset}/workbook-file`, json);
-  if (response?.ok)
-    make("a", { href: URL.createObjectURL(await response.blob()), download: "workbook.xlsx" }).click();
+  download(`/api/v1/rulesets/${ruleset}/workbook-file`, json);
 });

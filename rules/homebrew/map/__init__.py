@@ -1,0 +1,1 @@
+"""Movement, fog and battles, and how the map is drawn."""
