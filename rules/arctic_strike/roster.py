@@ -92,9 +92,12 @@ class Reading:
         self.faults: list[Fault] = []
         self.headings = 0  # The last row that had them.
         self.doubts: list[Fault] = []  # About rows that may be headings, or may be a title or another list.
+        self.names = {
+            "side": {key: side.name for key, side in scenario.sides.items()},
+            "table": {table.id: table.name for table in scenario.map.tables},
+        }
         self.words: dict[str, Mapping[str, str]] = {
-            "side": _by_id_or_name({key: side.name for key, side in scenario.sides.items()}),
-            "table": _by_id_or_name({table.id: table.name for table in scenario.map.tables}),
+            **{column: _by_id_or_name(names) for column, names in self.names.items()},
             "kind": KINDS,
             "arm": ARMS,
         }
@@ -195,7 +198,7 @@ class Reading:
         text = row.text(name)
         if words := self.words.get(name):
             value: object = words.get(_key(text))
-            wanted = f"a known {name}: use {listed(dict.fromkeys(words.values()), 'or')}"
+            wanted = f"a known {name}: use {listed(self._known(name), 'or')}"
         else:
             number, (least, most) = (
                 measure(text, "mm") if name == "calibre_mm" else whole_number(text),
@@ -206,6 +209,13 @@ class Reading:
         if value is None:
             self.faults.append(row.fault(name, f"'{text[:100]}' is not {wanted}"))
         return value
+
+    def _known(self, column: str) -> Iterator[str]:
+        """What may stand in it. A name is offered in place of an ID, unless it would not be understood."""
+        words = self.words[column]
+        for value in dict.fromkeys(words.values()):
+            name = self.names.get(column, {}).get(value, value)
+            yield name if words.get(_key(name)) == value else value
 
     def _finish(self, key: str, draft: Draft) -> RosterBattlegroup | None:
         missing = [name for name in OF_BATTLEGROUP if name not in draft.values]
@@ -219,7 +229,9 @@ class Reading:
         values |= {"id": key, "name": draft.name, "units": units}
         if group := self._build(RosterBattlegroup, values, sources, draft.first):
             for name, message in group.faults(self.scenario.sides, self.rear_of):
-                self.faults.append(sources[name][1].fault(sources[name][0], message))
+                column, row = sources[name]
+                typed = f"'{row.text(column)[:100]}'"
+                self.faults.append(row.fault(column, message.replace(f"'{group.table}'", typed)))
         return group  # type: ignore[no-any-return]
 
     def _build(

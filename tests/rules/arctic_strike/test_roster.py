@@ -211,6 +211,17 @@ def test_another_list_with_some_of_the_headings_is():
     )
 
 
+def test_a_fault_calls_sides_and_tables_by_their_names():
+    rows = [
+        ["Sweden", "A", "Narvik", "infantry", "8", "4"],
+        ["NATO", "B", "Kola Peninsula", "infantry", "8", "4"],
+    ]
+    side, table, rear = (fault.message for fault in faults(as_csv([ROWS[0], *rows])))
+    assert side.endswith("use NATO or Warsaw Pact")
+    assert "use Kola Peninsula, Norwegian Sea, Tromsø - Lyngen Fjord, Bjerkvik, " in table
+    assert rear == "'Kola Peninsula' is the other side's rear table"
+
+
 def test_one_fault_in_a_row_does_not_hide_another():
     row = ["NATO", "A", "Narvik", "infantry", "15", "4", "x", "tank", "0"]
     assert [fault.column for fault in faults(as_csv([ROWS[0], row]))] == ["C", "E", "H", "I"]
