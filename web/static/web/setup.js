@@ -12,8 +12,17 @@ const sampleForm = form();
 const { ruleset } = sampleForm.dataset;
 
 /** The file last chosen. `parts` are what it adds to the scenario, once it has been read without a fault.
- * @type {{name: string, parts?: object, refused?: boolean}} */
+ * A roster is read `against` the scenario on the page, and `again` when that changes.
+ * @type {{name: string, parts?: object, refused?: boolean, roster?: File, against?: string, again?: unknown}} */
 let chosen = { name: "", parts: {} };
+
+/** The campaign that the page shows, as JSON. @param {object} [parts] */
+function composed(parts) {
+  const campaign = read(form());
+  Object.assign(campaign.scenario, parts);
+  form().dispatchEvent(new CustomEvent("composing", { detail: campaign, bubbles: true })); // For a ruleset's own script.
+  return JSON.stringify(campaign);
+}
 
 /** @param {string} input The ID of the one that took the file. @param {string[]} lines */
 function tell(input, lines) {
@@ -23,6 +32,8 @@ function tell(input, lines) {
   for (const result of all("#own-result, #roster-result")) result.replaceChildren();
   if (chosen.name) one(`#${input}-result`)?.append(notice, make("div", {}, undo));
   one("#forces")?.replaceChildren(chosen.name ? `the forces of ${chosen.name}` : "our sample's forces");
+  for (const part of all("[data-sample-forces]"))
+    Object.assign(part, { hidden: Boolean(chosen.name), disabled: Boolean(chosen.name) });
 }
 
 /** The name and settings that have been set by hand stay. @param {HTMLElement} next */
@@ -61,13 +72,21 @@ function names(thing) {
   return under.length ? `${thing.name}: ${under.join(", ")}` : thing.name;
 }
 
-/** @param {File} file @returns {Promise<Read>} */
-async function readRoster(file) {
-  const response = await call(`/api/v1/rulesets/${ruleset}/roster`, file);
+/** @param {File} file @param {string} campaign @returns {Promise<Read>} */
+async function readRoster(file, campaign) {
+  const files = new FormData();
+  files.append("file", file);
+  files.append("scenario", new Blob([campaign]));
+  const response = await call(`/api/v1/rulesets/${ruleset}/roster`, files);
   const answer = (await response?.json()) ?? { detail: NO_ANSWER };
   if (!response?.ok) {
     /** @type {Fault[] | undefined} */
     const errors = answer.errors;
+    if (errors?.[0].field.startsWith("scenario.")) {
+      const { faults } = await check(campaign);
+      const ours = faults.filter(({ field }) => errors.some((error) => error.field === field));
+      return { faults: ["It will be read once this page is mended.", ...ours.map(({ message }) => message)] };
+    }
     return { faults: errors?.map(({ field, message }) => `${field}: ${message}.`) ?? [answer.detail] };
   }
   const found = Object.entries(answer).flatMap(([kind, list]) => [
@@ -83,13 +102,13 @@ on("click", "[type=file]", (input) => {
   input.value = "";
 });
 
-on("change", "#own, #roster", async ({ id, files: [file] }) => {
-  if (!file) return;
+/** @param {string} id That of the input that took it. @param {File} file */
+async function take(id, file) {
   /** @type {typeof chosen} */
-  const mine = { name: file.name };
+  const mine = { name: file.name, ...(id === "roster" && { roster: file, against: composed() }) };
   chosen = mine;
-  tell(id, [`Reading ${file.name} …`]);
-  const { faults, drawn, parts = {}, lines = [] } = await (id === "own" ? readScenario : readRoster)(file);
+  const reading = mine.against ? readRoster(file, mine.against) : readScenario(file);
+  const { faults, drawn, parts = {}, lines = [] } = await reading;
   if (chosen !== mine) return;
   Object.assign(mine, faults.length ? { refused: true } : { parts });
   if (drawn) switchTo(drawn);
@@ -97,7 +116,22 @@ on("change", "#own, #roster", async ({ id, files: [file] }) => {
     id,
     faults.length ? [`Nothing was taken from ${file.name}.`, ...faults] : [`${file.name} is read.`, ...lines],
   );
+}
+
+on("change", "#own, #roster", ({ id, files: [file] }) => {
+  if (!file) return;
+  take(id, file);
+  tell(id, [`Reading ${file.name} …`]);
 });
+
+/** Not while the page is half filled in. It cannot be sent like that either. */
+function readAgain() {
+  if (!chosen.roster || form().matches(":invalid") || chosen.against === composed()) return;
+  const again = take("roster", chosen.roster);
+  chosen.again = again;
+}
+
+on("change", "#campaign", readAgain);
 
 on("click", "[name=sample]", () => {
   chosen = { name: "", parts: {} };
@@ -121,16 +155,14 @@ async function create(campaign) {
 }
 
 on("submit", "#campaign", async (sent) => {
-  if (!chosen.parts) {
-    const why = chosen.refused ? "has faults. Mend it, or use our sample instead." : "is still being read.";
-    return showFaults(sent, [{ field: "", message: `${chosen.name} ${why}` }]);
-  }
   if (sent.inert) return;
-  const campaign = read(sent);
-  Object.assign(campaign.scenario, chosen.parts);
-  sent.dispatchEvent(new CustomEvent("composing", { detail: campaign, bubbles: true })); // For a ruleset's own script.
+  readAgain();
   sent.inert = true;
-  const faults = await create(JSON.stringify(campaign));
+  await chosen.again;
+  const why = chosen.refused ? "has faults. Mend it, or use our sample instead." : "is still being read.";
+  const faults = chosen.parts
+    ? await create(composed(chosen.parts))
+    : [{ field: "", message: `${chosen.name} ${why}` }];
   sent.inert = !faults.length && Boolean(one("#key")?.hidden); // It has been made, and its page is coming.
   showFaults(sent, faults);
 });
