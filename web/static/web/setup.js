@@ -2,7 +2,7 @@
 import { all, make, on, one } from "./dom.js";
 import { showFaults } from "./faults.js";
 import { read } from "./forms.js";
-import { call } from "./organiser.js";
+import { call, enter } from "./organiser.js";
 
 /** @typedef {import("./faults.js").Fault} Fault */
 
@@ -145,8 +145,7 @@ async function create(campaign) {
   const response = await call("/api/v1/campaigns", campaign);
   const answer = (await response?.json()) ?? { detail: NO_ANSWER };
   if (response?.ok) {
-    const umpire = Object.values(answer.seats).find((seat) => seat.role === "umpire");
-    location.assign(`/join/${umpire.join_code}?seats`);
+    enter(answer);
     return [];
   }
   if (!one("#key")?.hidden) return [];

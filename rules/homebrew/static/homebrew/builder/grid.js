@@ -159,5 +159,6 @@ on("submit", "#new-column", (form) => {
   if (!key || key === "__proto__" || columns.includes(key))
     return showFaults(form, [{ field: "", message: "Give it a name that no other column has." }]);
   form.reset();
+  showFaults(form, []);
   reshape(() => put(0, key, ""));
 });
