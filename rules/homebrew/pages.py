@@ -1,7 +1,6 @@
 """What the templates beside this file show, worked out from one seat's view."""
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -85,14 +84,9 @@ def _rows(state: Json, of: str) -> list[Json]:
     ]
 
 
-def _offered(state: Json, action: str) -> Iterator[tuple[Json, str]]:
-    for allowed in (each for each in state["allowed_actions"] if each["type"] == action):
-        yield from zip(allowed["choices"], allowed["labels"], strict=True)
-
-
 def _presses(state: Json) -> list[Json]:
     game, found = state["game"], list[Json]()
-    for choice, label in _offered(state, "press"):
+    for choice, label in on_map.offered(state, "press"):
         button = game["buttons"][choice["button"]]
         found.append(
             {
@@ -121,7 +115,7 @@ def _options(game: Json, ask: Json) -> Json:
 def _contests(state: Json) -> list[Json]:
     game, side = state["game"], state["seat"]["side"]
     names = {key: each["name"] for of in THINGS for key, each in game[f"{of}s"].items()}
-    offered = {choice["contest"] for choice, _ in _offered(state, "bid")} if side else set()
+    offered = {choice["contest"] for choice, _ in on_map.offered(state, "bid")} if side else set()
     return [
         {
             **contest,

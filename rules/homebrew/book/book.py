@@ -3,26 +3,25 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from math import inf
 from typing import Any
 
 from rules.homebrew.book.cast import Cast, Value
-from rules.homebrew.book.parts import Asked, Button, Card, Contest, Deck, Rule, Step
+from rules.homebrew.book.parts import Button, Card, Contest, Deck, Rule, Step, read_button, read_rules
 from rules.homebrew.book.rows import Flaw, Row, unknown
 from rules.homebrew.book.tables import read_tables
 from rules.homebrew.language.effects import Effects, local
 from rules.homebrew.language.formulas import FAULTY, Compiler, Formula, narrowest
 from rules.homebrew.language.functions import FUNCTIONS, group_of
-from rules.homebrew.language.grammar import KEYWORDS, Unreadable, parse
-from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, a, key_of
+from rules.homebrew.language.grammar import Unreadable, parse
+from rules.homebrew.language.kinds import CAMPAIGN, Kind, Seen, a
 from rules.homebrew.language.world import MOST_WORK, Place
-from rules.homebrew.layout import KINDS, MOMENTS, OF, SHEETS
+from rules.homebrew.layout import MOMENTS, OF, SHEETS
 from rules.prose import listed
 from rules.sheets import slug
 
-LONGEST_CHAIN, MOST_COPIES, MOST_ASKED = 8, 100, 10
+LONGEST_CHAIN, MOST_COPIES = 8, 100
 PRESSER = local("presser", Formula(FAULTY.run, "side", own=True))
 AT_THE_BELL = ("arrives", "contact", "battle", "bell")
 FIELDS = "(fields)"  # Among a rule's names: the area that each force is fighting for.
@@ -59,10 +58,12 @@ class Book:
         for row in sheets["decks"]:
             self._read_card(row)
         self.buttons = {
-            key: self._button(row) for row in sheets["buttons"] if (key := self._trigger(row, "name"))
+            key: read_button(row, cast, self.period.lower())
+            for row in sheets["buttons"]
+            if (key := self._trigger(row, "name"))
         }
         contests = {key: row for row in sheets["contests"] if (key := self._trigger(row, "name"))}
-        self.rules = list(_grouped(sheets["rules"]))
+        self.rules = list(read_rules(sheets["rules"]))
         hides = any(re.match(r"(?i)\s*set\s+(\w+\.)*hidden\b", row["do"]) for row in sheets["rules"])
         if hides or any(force.get("hidden") for force in cast.cells["force"].values()):
             cast.values["force"]["area"].seen = Seen.OWN_SIDE
@@ -205,32 +206,6 @@ class Book:
         elif copies is not None:
             row.fault("copies", f"should be a whole number, from 0 to {MOST_COPIES}")
 
-    def _button(self, row: Row) -> Button:
-        of: Any = row.pick("of", OF)
-        who = row.pick("who", ("commander", "staff", "umpire"), "commander" if of == "force" else "staff")
-        once = row["once_per"] and row.pick(
-            "once_per", [*dict.fromkeys((self.period.lower(), "period", "day", "game"))]
-        )
-        late = row.pick("if_late", ("refuse", "accept"), "refuse") == "accept"
-        button = Button(row, of, who, {}, "period" if once == self.period.lower() else once or None, late)
-        for part in re.split(r"[;,](?=[^;,:]*:)", row["asks"]) if row["asks"] else ():
-            label, _, kind = (each.strip() for each in part.partition(":"))
-            key, choices = key_of(label), tuple(filter(None, map(str.strip, re.split(r"[/,]| or ", kind))))
-            known: Any = next(
-                (each for each in KINDS if key_of(each) == key_of(kind).replace("_or_", "_")), None
-            )
-            if not re.fullmatch(r"[a-z]\w{0,49}", key) or not (known or len(choices) > 1):
-                row.fault(
-                    "asks", "write it like losses: number; target: force; sure: yes/no; how: raid / siege"
-                )
-            elif key in (*KEYWORDS, *button.asks, *self.cast.values[of], *self.cast.values["campaign"]):
-                row.fault("asks", f"“{label}” is the name of a value already")
-            elif len(button.asks) == MOST_ASKED:
-                row.fault("asks", f"a button asks for at most {MOST_ASKED} things")
-            else:
-                button.asks[key] = Asked(label, known) if known else Asked(label, "text", choices)
-        return button
-
     def _enter(self, compiler: Compiler, button: Button) -> None:
         """What a button's own formulas may name. An area that it is pressed for may be anybody's."""
         compiler.names |= {
@@ -330,25 +305,3 @@ def _of_a_battle(each: Kind, *, ended: bool) -> dict[str, Formula]:
     if each == "force":
         names["area"] = Formula(lambda place: place.names[FIELDS][place.this], "area")
     return names
-
-
-def _grouped(rows: list[Row]) -> Iterator[Rule]:
-    rule, taken = None, set[str]()
-    for row in rows:
-        if row["id"]:
-            if len(row["id"]) > 32 or not slug(row["id"]):
-                row.fault("id", "an ID has letters or digits, and at most 32 characters")
-            elif slug(row["id"]) in taken:
-                row.fault("id", "an earlier rule has this ID; to go on with the rule above, leave it blank")
-            taken.add(slug(row["id"]))
-            yield (rule := Rule(row["id"].upper(), [row]))
-        elif rule is None:
-            row.fault("id", "the first rule needs one")
-        else:
-            rule.rows.append(row)
-            for column in ("when", "for_each"):
-                if row[column] and key_of(row[column]) != key_of(rule.rows[0][column]):
-                    row.fault(
-                        column,
-                        "a row with no ID goes on with the rule above; give it an ID, or leave this blank",
-                    )

@@ -120,10 +120,11 @@ class PlaceForce(Action[State]):
 
     @classmethod
     def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
+        """Two examples, of areas that its first force is not in."""
         world = state.world()
-        own = (key for key in world.things["force"] if commands(seat, world, key))
-        for force, area in zip(own, [*world.things["area"]][:2], strict=False):
-            yield cls(force=force, area=area)
+        for force in [key for key in world.things["force"] if commands(seat, world, key)][:1]:
+            others = [key for key in world.things["area"] if key != world.things["force"][force].get("area")]
+            yield from (cls(force=force, area=area) for area in others[:2] or world.things["area"])
 
 
 def _told(state: State, world: World, force: str, route: list[str]) -> str:

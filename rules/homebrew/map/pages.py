@@ -46,12 +46,8 @@ def marching(state: Json) -> Json:
     """For the form under the map. Its script finds the route itself, so that it needs no network."""
     game, seat = state["game"], state["seat"]
     forces, ways = game["forces"], {key: dict[str, Any]() for key in game["areas"]}
-    if seat["role"] == "umpire":
-        own = [
-            key
-            for key in forces
-            if seat["side"] in (None, forces[key]["side"]) and offered(state, "place_force")
-        ]
+    if forces_offered(state, "place_force"):
+        own = [key for key in forces if seat["side"] in (None, forces[key]["side"])]
     else:
         own = forces_offered(state, "order_move")
     for link in (each for each in game["links"].values() if not each["closed"] and seat["role"] != "umpire"):
@@ -95,7 +91,7 @@ def battles(state: Json, forces: Json, areas: Json) -> Iterator[Json]:
     game, seat = state["game"], state["seat"]
     for battle in game["battles"]:
         said, area, sides = battle["reports"], battle["area"], game["sides"]
-        own = [choice for choice in offered(state, "report_battle") if choice["area"] == area]
+        own = [choice for choice, _ in offered(state, "report_battle") if choice["area"] == area]
         rows = [
             {**forces[key], "camp": min([forces[key]["side"], *sides[forces[key]["side"]]["allies"]])}
             for key in battle["forces"]
@@ -144,14 +140,14 @@ def battles_changed(change: Difference) -> str:
     return " ".join(lines)
 
 
-def offered(state: Json, action: str) -> list[Json]:
-    return [
-        choice for each in state["allowed_actions"] if each["type"] == action for choice in each["choices"]
-    ]
+def offered(state: Json, action: str) -> Iterator[tuple[Json, str]]:
+    """Each choice, with its label."""
+    for allowed in (each for each in state["allowed_actions"] if each["type"] == action):
+        yield from zip(allowed["choices"], allowed["labels"], strict=True)
 
 
 def forces_offered(state: Json, action: str) -> list[str]:
-    return [*dict.fromkeys(choice["force"] for choice in offered(state, action))]
+    return [*dict.fromkeys(choice["force"] for choice, _ in offered(state, action))]
 
 
 def _place(battle: Json) -> str:

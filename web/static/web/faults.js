@@ -46,6 +46,14 @@ export function showFaults(form, faults) {
   for (const { field, message } of faults) mark(form, holder(form, field), message);
 }
 
+/** What the API refused, in sentences. @param {{errors?: Fault[], detail: string}} problem */
+export const sentencesOf = ({ errors, detail }) =>
+  errors?.map(({ field, message }) => `${field}: ${message}.`) ?? [detail];
+
+/** @param {string[]} sentences */
+export const faultList = (sentences) =>
+  make("ul", { className: "notice bad" }, ...sentences.map((each) => make("li", {}, each)));
+
 /** @param {HTMLInputElement} input */
 function complaint({ validity, type, min, max, tagName, placeholder, validationMessage }) {
   if (type === "datetime-local") return "Give a day and a time.";

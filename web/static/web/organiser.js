@@ -1,6 +1,6 @@
 // The organiser's token, which this browser keeps, and the games that it opens.
 import { make, on, one } from "./dom.js";
-import { clearFaults, showFaults } from "./faults.js";
+import { clearFaults, sentencesOf, showFaults } from "./faults.js";
 
 const KEY = "watchkeeper:organiser";
 const form = /** @type {HTMLElement} */ (one("#key"));
@@ -25,8 +25,7 @@ export async function call(url, body, more) {
 export async function ask(url, body, more) {
   const response = await call(url, body, more);
   const answer = (await response?.json().catch(() => null)) ?? { detail: "The server does not answer." };
-  const told = answer.errors?.map((/** @type {any} */ { field, message }) => `${field}: ${message}.`);
-  return { ...(response?.ok ? {} : { faults: told ?? [answer.detail] }), ...answer, ok: response?.ok };
+  return { ...(response?.ok ? {} : { faults: sentencesOf(answer) }), ...answer, ok: response?.ok };
 }
 
 /** Hands the browser a file that takes the token. @param {string} url @param {BodyInit} [body] */

@@ -1,6 +1,6 @@
 // The set-up page. It creates only what it shows: while a file is being read, or has faults, it creates nothing.
 import { all, make, on, one } from "./dom.js";
-import { showFaults } from "./faults.js";
+import { sentencesOf, showFaults } from "./faults.js";
 import { read } from "./forms.js";
 import { call, enter } from "./organiser.js";
 
@@ -87,7 +87,7 @@ async function readRoster(file, campaign) {
       const ours = faults.filter(({ field }) => errors.some((error) => error.field === field));
       return { faults: ["It will be read once this page is mended.", ...ours.map(({ message }) => message)] };
     }
-    return { faults: errors?.map(({ field, message }) => `${field}: ${message}.`) ?? [answer.detail] };
+    return { faults: sentencesOf(answer) };
   }
   const found = Object.entries(answer).flatMap(([kind, list]) => [
     `${list.length} ${kind}, with their names as read:`,

@@ -1,6 +1,7 @@
 // The umpire's changed workbook: read it, and show its faults or what differs.
 import { api, base } from "../web/api.js";
 import { make, on, one } from "../web/dom.js";
+import { faultList, sentencesOf } from "../web/faults.js";
 import { draw } from "../web/parts.js";
 
 // Choosing the same file again, once it is mended, must count as a change.
@@ -14,13 +15,7 @@ on("change", "#amended", async ({ files: [file] }) => {
   const response = await api("workbook", { method: "POST", body: file }).catch(() => null);
   const answer = (await response?.json()) ?? { detail: "There is no connection." };
   if (response?.ok) return draw(shown, `${base}ask/compare_rules`, { scenario: answer.scenario });
-  /** @type {string[]} */
-  const faults = answer.errors?.map((/** @type {any} */ { field, message }) => `${field}: ${message}.`) ?? [
-    answer.detail,
-  ];
-  shown.replaceChildren(
-    make("ul", { className: "notice bad" }, ...faults.map((fault) => make("li", {}, fault))),
-  );
+  shown.replaceChildren(faultList(sentencesOf(answer)));
 });
 
 on("sent", "#amendment", (shown) =>

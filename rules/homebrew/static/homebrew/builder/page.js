@@ -1,11 +1,12 @@
 // What the builder's pages share.
-import { make, one } from "../../web/dom.js";
+import { one } from "../../web/dom.js";
+import { faultList } from "../../web/faults.js";
 
 export const { home, draft: id } = document.body.dataset;
 
 /** @param {string[]} [faults] */
 export function complain(faults = []) {
-  const list = make("ul", { className: "notice bad" }, ...faults.map((fault) => make("li", {}, fault)));
+  const list = faultList(faults);
   one("#trouble")?.replaceChildren(...(faults.length ? [list] : []));
   if (faults.length) list.scrollIntoView({ block: "nearest" });
 }
