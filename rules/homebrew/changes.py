@@ -77,7 +77,17 @@ class ValuesChanged(Addressed):
         return tuple(dict.fromkeys(path_of(each.of, each.thing, each.value) for each in self.changes))
 
     def describe(self, state: State) -> str:
-        return " ".join(self.lines) or "The values are set."
+        return " ".join(self.lines)
+
+
+class ValuesNoted(ValuesChanged):
+    """Changes that need no sentence, such as a route's getting shorter."""
+
+    tag = "values_noted"
+    routine = True
+
+    def describe(self, state: State) -> str:
+        return "Values, orders and sightings are noted."
 
 
 class NothingChanged(Addressed):
@@ -213,7 +223,7 @@ class Minutes:
             if dice:
                 dice.put_back(entry.rolls, entry.draws)
             if entry.changes or entry.lines:
-                yield ValuesChanged(
+                yield (ValuesChanged if entry.lines else ValuesNoted)(
                     readers=self.state.readers(keeper),
                     cited=tuple(entry.cited),
                     changes=tuple(entry.changes),

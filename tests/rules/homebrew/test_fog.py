@@ -138,3 +138,11 @@ def all_that_shows(game, seat, areas):
         answers.append(str(answer) if isinstance(answer, Exception) else (answer[0].text, len(other.log)))
     events = [{**event, "hash": None, "digest": None} for event in game.seen_by(seat)]
     return {**game.state(seat), "hash": None}, map_of(game.state(seat)), len(game.log), events, answers
+
+
+def test_an_entry_that_has_nothing_to_say_is_not_news():
+    game = on_the_road("Guards|North|A1", "Raiders|South|A8")
+    order(game, "guards", "a2")
+    game.bell()
+    ended = [each for each in game.events() if "(route)" in str(getattr(each.data, "changes", ""))]
+    assert [(each.type, each.data.routine) for each in ended] == [("values_noted", True)]
