@@ -59,7 +59,7 @@ def diverged(seq: int) -> ProblemError:
 
 
 def too_large(limit: int) -> ProblemError:
-    return ProblemError(413, "too_large", f"The body is over the limit of {limit:,} bytes.")
+    return ProblemError(413, "too_large", f"It is too large: the limit is {limit / 1_000_000:g} MB.")
 
 
 def handle(error: Exception, context: object) -> HttpResponse | None:

@@ -99,6 +99,7 @@ class Event(Frozen, Generic[S]):
     version: ClassVar[int] = 1
     rules: ClassVar[tuple[str, ...]] = ()
     routine: ClassVar[bool] = False  # The board shows it, so the pages leave it out of the news.
+    played_out: ClassVar[bool] = False  # It happened on a table, so a ruling that changes it says so.
     of_campaign: ClassVar[bool] = False
 
     def evolve(self, state: S) -> None:

@@ -8,6 +8,7 @@ from rules.bots import Hall, choices, game_of
 from rules.desk_bots import UMPIRE, close_desk, open_desk
 from rules.homebrew.language.kinds import THINGS
 from rules.seats import staff_of
+from rules.values import Json
 
 PERIODS, A_DAY, MOST_SEATS = 6, 3, 20
 CHANCES = {
@@ -67,9 +68,17 @@ def _take_part(hall: Hall, random: Random, seat: str, role: str) -> None:
     for action, chance in CHANCES.items():
         its_job = role == "commander" or action in ("press", "play_card")
         if its_job and random.random() < chance and (offers := choices(hall, seat, action)):
-            hall.act(seat, action, random.choice(offers))
+            offer = random.choice(offers)
+            hall.act(seat, action, _answered(hall, random, seat, offer) if action == "press" else offer)
     if role == "staff" and game_of(hall)["contests"]:
         _bid(hall, random, seat)
+
+
+def _answered(hall: Hall, random: Random, seat: str, press: Json) -> Json:
+    """An offer has only the first of each choice."""
+    asks = game_of(hall, seat)["buttons"][press["button"]]["asks"]
+    picked = {key: random.choice(ask["choices"]) for key, ask in asks.items() if ask["choices"]}
+    return {**press, "inputs": press.get("inputs", {}) | picked}
 
 
 def _bid(hall: Hall, random: Random, seat: str) -> None:

@@ -49,7 +49,7 @@ class ValuesChanged(Addressed):
     reports: dict[str, list[tuple[int, str]]] = Field(
         {},
         exclude_if=lambda reports: not reports,
-        description="At a bell, by force or `campaign`: the numbers of its lines, each with its rule.",
+        description="By force or `campaign`: the numbers of its lines, each with its rule.",
     )
     unsigned: bool = Field(description="A secret press set it off, so it does not name the seat.")
 
@@ -113,7 +113,6 @@ class Minutes:
 
     def __init__(self, state: State, world: World) -> None:
         self.state, self.world, self.rule = state, world, ""
-        self.reporting = False  # Whether what is said of a force goes into its commander's report.
         self.last_in_the_open: dict[str, Stored] = {}  # Where each force that has gone into hiding was.
         self._turn_page()
 
@@ -131,14 +130,9 @@ class Minutes:
         return entry
 
     def say(self, keeper: str | None, line: str, about: str | None = None) -> None:
-        """`about` is a force or the campaign, and no secret from the keeper."""
+        """It goes into the report of `about`: a force or the campaign, and no secret from the keeper."""
         entry = self.entry(keeper)
-        if (
-            self.reporting
-            and about
-            and keeper
-            and len(own := entry.reports.setdefault(about, [])) < MOST_REPORTED
-        ):
+        if about and keeper and len(own := entry.reports.setdefault(about, [])) < MOST_REPORTED:
             own.append((len(entry.lines), self.rule))
         entry.lines.append(line)
 

@@ -161,6 +161,8 @@ def instruct(change: Difference) -> str:
             whose, label = "", game["labels"]["campaign"][key]
         case (group, thing, "values", key) if key in game["labels"].get(group[:-1], ()):
             whose, label = f"{game[group][thing]['name']}: ", game["labels"][group[:-1]][key]
+        case ("forces", _) if not change.after:
+            return f"{change.before['name']} is no longer in the game."
         case ("forces", force, "on_map"):
             return f"{game['forces'][force]['name']} is {'in' if change.after else 'out of'} play."
         case ("sides", side, "hand"):

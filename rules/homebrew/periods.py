@@ -102,7 +102,6 @@ class RunRules(Action[State]):
         # Real dice are logged with the first event.
         yield RulesRun(readers=UMPIRES if secret else EVERYONE, when=self.when, period=self.period)
         run = Run(state, dice, self.period)
-        run.minutes.reporting = True
         if self.when == "bell":
             move_and_meet(run)
         for key, force in state.things["force"].items() if self.when == "start" and self.period > 1 else ():

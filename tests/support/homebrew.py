@@ -81,8 +81,8 @@ def picture(kind="PNG", size=(900, 600), mode="RGB"):
 
 
 def crowded(*, grid):
-    """Twelve sides, 200 areas and 200 forces. If it is no grid, it has links but no X or Y."""
-    names = [f"{chr(65 + n // 10)}{n % 10 + 1}" for n in range(200)]
+    """Twelve sides, 200 areas and 200 forces. With no grid, it has long names and links, but no X or Y."""
+    names = [f"{chr(65 + n // 10)}{n % 10 + 1}" + " Queenswood"[: n % 12] * (not grid) for n in range(200)]
     pairs = [
         (n, n + step) for n in range(200) for step in (1, 10) if n + step < 200 and (n % 10, step) != (9, 1)
     ]

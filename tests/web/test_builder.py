@@ -134,13 +134,18 @@ def test_a_campaign_is_built_from_nothing_rehearsed_started_and_played(browsers,
 def test_renaming_moving_unlinking_and_removing_on_the_map_and_undoing_it(browsers, live):
     page = builder(browsers, "From The Salt Road")
     touch(page, "harbour")
-    page.get_by_label("This area's name").fill("Ford")
+    page.get_by_label("This area's name").clear()
+    page.keyboard.type("Ford\n")
+    expect(page.locator("#saved")).to_contain_text("Saved")
+    expect(page.locator(".fault")).to_be_visible()
     expect(page.locator(".fault")).to_have_text("Another area has that name.")
+    assert kept(live, page)["areas"][0]["name"] == "Harbour"
     page.get_by_label("This area's name").fill("<b>Quay")
     expect(page.locator('[data-area="b-quay"]')).to_contain_text("<b>Quay, held by Crown. Royal Column")
     drag(page, (45, 15), (30, 60))
     drag(page, (45, 15), (80, 10))
     sheets = kept(live, page)
+    assert (sheets["sides"][0]["home"], sheets["forces"][0]["area"]) == ("<b>Quay", "<b>Quay")
     assert [(link["from"], link["to"]) for link in sheets["links"]][::4] == [
         ("<b>Quay", "Ford"),
         ("Wells", "Pass"),

@@ -31,18 +31,18 @@ def differences_for(plan: Plan, eyes: Seat) -> list[Difference]:
 
 
 def instructions_for(plan: Plan, eyes: Seat, found: list[Difference]) -> list[str]:
-    """A roll can matter on the table without changing any value, so those that changed come first."""
+    """A roll or a result can matter on the table without changing any value, so changed ones come first."""
     were = [old.data for change in plan.changes for old in change.played.now.events if old.dice]
-    rolls = [
+    outcomes = [
         f"Now: {event.text}"
         for change in plan.changes
         for event in change.new.events
-        if event.dice
+        if (event.dice or event.data.played_out)
         and eyes.sees(event.audience)
         and event.data not in ([old.data for old in change.played.now.events] or were)
     ]
     values = map(plan.history.log.ruleset.instruct, found)
-    return list(dict.fromkeys(filter(None, (*rolls, *values))))
+    return list(dict.fromkeys(filter(None, (*outcomes, *values))))
 
 
 def resealed(plan: Plan, after: int) -> list[SecretResealed]:

@@ -10,7 +10,7 @@ from rules.dice import Dice
 from rules.homebrew.buttons import cover_for_dice
 from rules.homebrew.language.world import World
 from rules.homebrew.map.command import commanded, free_force
-from rules.homebrew.map.contact import BattleArranged, fire_for, open_battles
+from rules.homebrew.map.contact import BattleArranged, fire_for, line_up, open_battles
 from rules.homebrew.map.tables import Tables
 from rules.homebrew.periods import require_settled
 from rules.homebrew.running import Run
@@ -59,6 +59,7 @@ class BattleReported(BattleEvent):
 
 class BattleEnded(BattleEvent):
     tag = "battle_ended"
+    played_out = True
     winner: str | None
 
     def evolve(self, state: State) -> None:
@@ -141,7 +142,8 @@ class ReportBattle(Action[State]):
                 raise Forbidden(f"The battle at {where} is for its own players, or an umpire, to report.")
             said = battle.reports | {seat.side: self.winner}
             differ = len(set(said.values())) > 1
-            if differ or said.keys() <= run.world.cast.friends[seat.side]:
+            enemies = set(sides) - run.world.cast.friends[seat.side]  # New rules may have left it none.
+            if differ or (enemies and enemies.isdisjoint(said)):
                 next_step = "That is disputed, so an umpire decides" if differ else "An enemy must confirm it"
                 told = (
                     f"{state.name_of(seat.side)} reports of the battle at {where} that {result}. {next_step}."
@@ -150,7 +152,7 @@ class ReportBattle(Action[State]):
                 return
         require_settled(state)
         yield from _mind_dice(state, seat, ENDS, dice)
-        told = f"The battle at {where} is over: {result}."
+        told = f"The battle at {where}, {line_up(run.world, battle.forces)}, is over: {result}."
         yield BattleEnded(area=self.area, winner=self.winner, sentence=told)
         _close(run, self.area)
         fire_for(run, ENDS, dict.fromkeys(battle.forces, self.area), winner=self.winner)

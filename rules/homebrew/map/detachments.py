@@ -55,7 +55,7 @@ class SplitForce(Action[State]):
         world, minutes, key = run.world, run.minutes, slug(self.name)
         forces, values = world.things["force"], world.cast.values["force"]
         if not 0 < len(key) <= 50 or key in world.cast.taken or key in forces:
-            raise Refused("name_taken", None, "name: give it one that no side, area or force has.")
+            raise Refused("name_taken", None, "name: that one is taken. Give it another.")
         if len(forces) >= min(len(world.cast.names["force"]) + MOST_DETACHMENTS, SHEETS["forces"].most_rows):
             raise Refused("not_now", None, "The campaign has as many forces as it can hold.")
         shares, parent = self._shares(world), forces[self.force]
@@ -124,6 +124,9 @@ class MergeForces(Action[State]):
         one, other = (world.things["force"][key] for key in (self.force, self.into))
         if not of_side or one is other or one.get("area") != other.get("area"):
             raise Refused("bad_input", None, "into: should be another force of its side, in the same area.")
+        if other.get("hidden") and not one.get("hidden"):
+            why = f"{other['name']} is hidden, and would be given away. Merge it into {one['name']} instead."
+            raise Refused("bad_input", None, f"into: {why}")
         told = f"{one['name']} is merged into {other['name']}."
         yield ForcesMerged(readers=state.told_as(side), force=self.force, sentence=told)
         for value in _divided(world):

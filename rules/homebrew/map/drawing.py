@@ -69,7 +69,8 @@ def draw(
                 "key": key,
                 "at": at[key],
                 "given": [f"{round(each, 1):g}" for each in places.given[key]],
-                "name": _cut(area["name"], 16 if roomy else 10),
+                "name": _cut(area["name"], 16 if roomy else 12),
+                "condensed": not roomy and len(area["name"]) > 7,  # Or it would run into its neighbours.
                 "whole_name": " ".join(area["name"].split()),
                 "owner": numbers.get(area["owner"]),
                 "battle": key in fought_for,

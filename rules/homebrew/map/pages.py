@@ -135,8 +135,15 @@ def battles_changed(change: Difference) -> str:
                 f"The battle at {name} is no longer fought. If it is being played, tell its players."
             )
         elif not old or (old["forces"], old["table"]) != (new["forces"], new["table"]):
-            who = listed(game["forces"][key]["name"] for key in new["forces"])
-            lines.append(f"The battle at {name} is fought by {who}. {_place(new)}.")
+            forces = [game["forces"][key] for key in new["forces"]]
+            lines.append(
+                f"The battle at {name} is fought by {listed(f['name'] for f in forces)}. {_place(new)}."
+            )
+            lines += (
+                f"{force['name']} is in it, though it stands at {game['areas'][force['area']]['name']}."
+                for force in forces
+                if force.get("area") not in (None, area)
+            )
     return " ".join(lines)
 
 

@@ -57,7 +57,7 @@ class ReportLine(Frozen):
 
 class ReportView(Frozen):
     sees: list[str] = Field(description="The enemies that are within its own sight.")
-    changes: list[ReportLine] = Field(description="Since the last bell rang, by the rules of the clock.")
+    changes: list[ReportLine] = Field(description="At the last bell, and since.")
 
 
 def view_map(cast: Cast) -> MapView:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.desk import rule, verified
-from tests.support.homebrew import RULES, order, places, playing, rows, shipped, values
+from tests.support.homebrew import RULES, order, places, playing, rows, scenario, shipped, values
 from tests.support.memory import Game
 
 FORCES = "Name,Side,Area,Strength\n"
@@ -171,4 +171,47 @@ def test_a_ruling_that_undoes_a_contact_says_what_becomes_of_its_battle(reported
     else:
         assert any("The battle at Wells is no longer fought" in line for line in preview.instructions)
         assert "The battle at Wells is no longer fought" in str(game.seen_by("hall")[-1])
+    assert battles(game) == []
+
+
+def lost_at_wells():
+    """Gives the game, and each force's order. The Royal Column was not there."""
+    game, marches = salt_road(), {}
+    for force, goal in (("lancers", "wells"), ("free-company", "wells"), ("royal-column", "ford")):
+        order(game, force, goal)
+        marches[force] = game.last_action
+    game.bell()
+    game.bell()
+    game.act("umpire", "report_battle", area="wells", winner="league")
+    return game, marches
+
+
+def test_a_ruling_that_changes_who_was_in_a_played_battle_says_so():
+    game, marches = lost_at_wells()
+    assert game.preview("umpire", {"amend": {marches["royal-column"]: {"to": "wells"}}}).instructions[0] == (
+        "Now: The battle at Wells, Free Company against Lancers and Royal Column, is over: League won."
+    )
+
+
+def test_a_ruling_says_if_a_result_that_stands_has_sent_a_force_away_from_its_new_battle():
+    game, marches = lost_at_wells()
+    told = " ".join(game.preview("umpire", {"amend": {marches["lancers"]: {"to": "oasis"}}}).instructions)
+    assert "The battle at Oasis is fought by" in told
+    assert "Lancers is in it, though it stands at Harbour." in told
+
+
+def test_a_commanders_report_goes_on_with_what_came_of_the_battle():
+    game, _ = lost_at_wells()
+    lines = [line["text"] for line in game.view("lancers")["report"]["changes"]]
+    assert {"Lancers: water 3 to 2.", "Lancers is now at Harbour."} <= set(lines)
+
+
+def test_enemies_that_new_rules_make_allies_can_still_end_their_battle():
+    game = fighting()
+    game.act(
+        "umpire",
+        "amend_rules",
+        scenario=scenario(rules=SPOILS, sides="Name,Allies\nNorth,South\nSouth\nEast"),
+    )
+    game.act("scouts", "report_battle", area="moor")
     assert battles(game) == []

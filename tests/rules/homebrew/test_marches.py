@@ -207,6 +207,22 @@ def test_a_split_divides_the_marked_values_and_a_merge_adds_them_up_again():
     assert (values(game, "guards")["strength"], game.view()["forces"]["picket"]["on_map"]) == (5, False)
 
 
+def test_a_force_in_the_open_cannot_vanish_into_a_hidden_one():
+    game = playing(
+        values=DIVIDED, forces="Name,Side,Area,Hidden\nGuards,North,Keep\nSpies,North,Keep,yes"
+    ).start()
+    assert "given away" in game.refusal("guards", "merge_forces", force="guards", into="spies", hour=1).detail
+    game.act("spies", "merge_forces", force="spies", into="guards", hour=1)
+    assert values(game, "guards")["strength"] == 2
+
+
+def test_taking_a_split_back_names_the_force_that_goes():
+    game = marching("Guards|North|Keep||7", values=DIVIDED)
+    game.act("guards", "split_force", force="guards", name="Van", hour=1)
+    game.act("guards", "take_back", action=game.last_action)
+    assert "Van is no longer in the game." in told(game, "guards")
+
+
 @pytest.mark.parametrize(
     ("data", "code"),
     [

@@ -41,15 +41,19 @@ def test_bots_rehearse_a_workbook_and_report_wins_lengths_ranges_and_idle_rules(
         RULES,
         'P|bell|side|this = "North"|add 2 to points',
         "W|bell|side|points >= 6|win",
+        'LAST|Pick||way = "right"|tell side "Right."',
         "NEVER|bell|force|strength > 99|remove",
         'OOPS|bell|side|period = 1 and this = "East"|add 1 / points to points',
     )
-    for name, text in (BASE | {"rules": rules}).items():
+    for name, text in (
+        BASE | {"rules": rules, "buttons": "Name,Of,Asks\nPick,force,way: left / right"}
+    ).items():
         (laptop.folder / f"{name}.csv").write_text(text, encoding="utf-8")
     rehearse = ("watchkeeper", "simulate", "--scenario", laptop.folder, "--runs", 2)
     lines = [" ".join(line.split()) for line in succeeds(laptop.run(*rehearse)).splitlines()]
     assert lines[2:5] == ["2 North wins", "0 South wins", "0 East wins"]
     assert {"The games that were decided took 3 bells.", "Points, of each side 0 1.3 6 ▂▃▃"} <= set(lines)
+    assert "LAST" not in "".join(lines)
     *_, idle, mishap, _, warning = lines
     assert (idle, "OOPS" in mishap, warning.startswith("Bots play simply")) == ("NEVER", True, True)
     assert "2  No winner yet, with North ahead on points" in succeeds(laptop.run(*rehearse, "--bells", 2))

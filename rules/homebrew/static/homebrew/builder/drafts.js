@@ -10,7 +10,7 @@ async function list() {
     const open = make("a", { className: "button", href: `${home}/${id}` }, name);
     const sure = make("button", { type: "button", className: "danger", value: id }, "Delete it for good");
     const deletion = make("details", { className: "twice" }, make("summary", {}, "Delete"), sure);
-    const when = make("small", { className: "grow" }, new Date(saved_at).toLocaleString());
+    const when = make("small", { className: "saved-at" }, new Date(saved_at).toLocaleString());
     return make("div", { className: "line" }, open, when, deletion);
   });
   the("#drafts").hidden = !lines.length;

@@ -12,6 +12,7 @@ import { complain, the } from "./page.js";
 const form = the("#area");
 /** @type {Row | undefined} */
 let picked;
+let pickedAs = "";
 /** @type {{from: HTMLElement, x: number, y: number} | undefined} */
 let drag;
 
@@ -51,7 +52,7 @@ function append(sheet, row) {
 
 /** @param {Row | undefined} row */
 export function pick(row) {
-  [picked, form.hidden] = [row, !row];
+  [picked, pickedAs, form.hidden] = [row, row?.name ?? "", !row];
   for (const each of all(".map .area")) each.classList.toggle("picked", Boolean(row) && rowOf(each) === row);
   if (!row) return;
   const sides = new Set(
@@ -123,21 +124,31 @@ addEventListener("pointerup", ({ x, y }) => {
   );
 });
 
-// Its links and its forces follow a new name. A name that cannot be used is not taken.
+/** The cells that name it, in the columns that are for areas, such as a side's Home. @param {Row} area */
+function mentions(area) {
+  const names = new Set(["", ...rowsOf("areas").map(({ name = "" }) => slug(name))]);
+  const isForAreas = (/** @type {Row[]} */ rows, /** @type {string} */ key) =>
+    ["from", "to", "area"].includes(key) ||
+    (!["name", "table"].includes(key) && rows.every((row) => names.has(slug(row[key] ?? ""))));
+  return ["sides", "areas", "links", "forces"].map(rowsOf).flatMap((rows) =>
+    rows.flatMap((row) =>
+      Object.keys(row)
+        .filter((key) => same(row[key], area.name) && isForAreas(rows, key))
+        .map((key) => ({ row, key })),
+    ),
+  );
+}
+
+// While what is typed cannot be used, the area has its old name.
 on("input", "#area [name=title]", ({ value }) => {
-  const [row, name] = [picked, value.replace(/\s+/g, " ").trim()];
-  if (!row || !name) return;
-  if (rowsOf("areas").some((other) => other !== row && same(other.name, name)))
-    return showFaults(form, [{ field: "", message: "Another area has that name." }]);
-  showFaults(form, []);
+  const [row, typed] = [picked, value.replace(/\s+/g, " ").trim()];
+  if (!row) return;
+  const taken = rowsOf("areas").some((other) => other !== row && same(other.name, typed));
+  const name = typed && !taken ? typed : pickedAs;
+  showFaults(form, typed && taken ? [{ field: "", message: "Another area has that name." }] : []);
   edit(
     () => {
-      for (const [sheet, key] of [
-        ["links", "from"],
-        ["links", "to"],
-        ["forces", "area"],
-      ])
-        for (const each of rowsOf(sheet)) if (same(each[key], row.name)) each[key] = name;
+      for (const cell of mentions(row)) cell.row[cell.key] = name;
       drawnOf(row)?.setAttribute("data-name", name);
       row.name = name;
     },
@@ -146,7 +157,7 @@ on("input", "#area [name=title]", ({ value }) => {
 });
 
 on("change", "#area [name=owner]", ({ value }) => edit(() => Object.assign(picked ?? {}, { owner: value })));
-on("submit", "#area", () => pick(undefined));
+on("submit", "#area", () => one(".fault", form) || pick(undefined));
 
 on("click", "#remove-area", () => {
   const gone = picked?.name;
