@@ -32,6 +32,7 @@ def cell(page, row, column):
 
 
 def type_in(page, row, *texts, column=0):
+    page.bring_to_front()
     cell(page, row, column).click()
     for text in texts:
         expect(page.locator("#grid input")).to_be_focused()
