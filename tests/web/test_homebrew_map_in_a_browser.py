@@ -11,9 +11,12 @@ from tests.support.memory import Game
 from tests.support.remote import Campaign
 
 PROJECTOR = {"width": 1920, "height": 1080}
+# Not by `getBoundingClientRect`, which Firefox pads by several pixels.
 _OVERLAPS = """() => {
-  const boxes = [...document.querySelectorAll(".map :is(.name, .chip rect)")]
-    .map((each) => each.getBoundingClientRect());
+  const boxes = [...document.querySelectorAll(".map :is(.name, .chip rect)")].map((each) => {
+    const [{ x, y, width, height }, { a, d, e, f }] = [each.getBBox(), each.getScreenCTM()];
+    return new DOMRect(a * x + e, d * y + f, a * width, d * height);
+  });
   const cross = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
     && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.25 * Math.min(a.height, b.height);
   return boxes.filter((one, n) => boxes.slice(n + 1).some((other) => cross(one, other))).length;
@@ -157,7 +160,7 @@ def test_200_areas_and_200_forces_can_be_read_on_a_phone_and_a_projector(browser
             name = page.locator(".map .name").first
             expect(name).to_be_visible()
             page.wait_for_function(
-                "([name, least]) => name.getBoundingClientRect().height >= least",
+                "([name, least]) => name.getBBox().height * name.getScreenCTM().d >= least",
                 arg=[name.element_handle(), 8 if size is LAPTOP else 11],
             )
             assert page.evaluate(_OVERLAPS) == 0
