@@ -6,7 +6,7 @@ from random import Random
 
 from rules.bots import Hall, choices, game_of
 from rules.desk_bots import UMPIRE, close_desk, open_desk
-from rules.homebrew.language.kinds import THINGS
+from rules.homebrew.language.kinds import THINGS, key_of
 from rules.seats import staff_of
 from rules.values import Json
 
@@ -37,12 +37,12 @@ def periods(hall: Hall, random: Random, most: int) -> Iterator[Mapping[str, Sequ
     """Until there is a winner. After each it yields every number of the game, by what it is called."""
     hall.act(UMPIRE, "start_clock", {})
     seats = [seat for seat in hall.state("hall")["seats"] if seat["role"] != "spectator"]
-    rows = hall.ask(UMPIRE, "handout", {})["sheets"]["rules"]
-    has_nights = any(row.get("when", "").lower() in ("night", "dawn") for row in rows)
+    sheets = hall.ask(UMPIRE, "handout", {})["sheets"]
+    has_nights = any(row.get("when", "").lower() in ("night", "dawn") for row in sheets["rules"])
     for period in range(1, most + 1):
         for seat in random.sample(seats, min(len(seats), MOST_SEATS)):
             _roll(hall)
-            _take_part(hall, random, seat["name"], seat["role"])
+            _take_part(hall, random, seat["name"], seat["role"], sheets)
         _roll(hall)
         _fight(hall, random)
         if not _is_won(hall):
@@ -64,20 +64,26 @@ def _roll(hall: Hall) -> None:
         hall.act(UMPIRE, "roll_for_rules", waiting[0])
 
 
-def _take_part(hall: Hall, random: Random, seat: str, role: str) -> None:
+def _take_part(hall: Hall, random: Random, seat: str, role: str, sheets: Json) -> None:
     for action, chance in CHANCES.items():
         its_job = role == "commander" or action in ("press", "play_card")
         if its_job and random.random() < chance and (offers := choices(hall, seat, action)):
             offer = random.choice(offers)
-            hall.act(seat, action, _answered(hall, random, seat, offer) if action == "press" else offer)
+            if action == "press":
+                offer = _varied(offer, game_of(hall, seat)["buttons"][offer["button"]], sheets, random)
+            hall.act(seat, action, offer)
     if role == "staff" and game_of(hall)["contests"]:
         _bid(hall, random, seat)
 
 
-def _answered(hall: Hall, random: Random, seat: str, press: Json) -> Json:
-    """An offer has only the first of each choice."""
-    asks = game_of(hall, seat)["buttons"][press["button"]]["asks"]
-    picked = {key: random.choice(ask["choices"]) for key, ask in asks.items() if ask["choices"]}
+def _varied(press: Json, button: Json, sheets: Json, random: Random) -> Json:
+    """An offer has only the first answers that fit. Those that its Only if reads must stay."""
+    read = key_of(next(row.get("only_if", "") for row in sheets["buttons"] if row["name"] == button["name"]))
+    picked = {
+        key: random.choice(ask["choices"])
+        for key, ask in button["asks"].items()
+        if ask["choices"] and key not in read
+    }
     return {**press, "inputs": press.get("inputs", {}) | picked}
 
 

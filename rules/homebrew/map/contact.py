@@ -9,7 +9,7 @@ from rules.homebrew.book.book import FIELDS
 from rules.homebrew.language.world import World
 from rules.homebrew.map.fog import look_around
 from rules.homebrew.map.marches import march
-from rules.homebrew.map.tables import Tables, tables_for
+from rules.homebrew.map.tables import Tables
 from rules.homebrew.running import Run
 from rules.homebrew.state import Battle, State
 from rules.prose import listed
@@ -68,7 +68,7 @@ def open_battles(run: Run, meetings: Mapping[str, dict[str, bool]]) -> None:
             told = f"The battle at {where} is joined by {names}."
         else:
             table = tables.take(area)
-            waits = " It waits for a table." * bool(tables_for(world.things, area))
+            waits = " It waits for a table." * bool(tables.fit_for(area))
             told = f"A battle opens at {where}: {line_up(world, forces)}."
             told += f" Its table is {table}." if table else waits
         whole = (under_way.forces if under_way else {}) | forces

@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.homebrew.book.cast import PICTURE, Cast
 from rules.homebrew.book.grids import grid_in
 from rules.homebrew.language.kinds import CAMPAIGN, number_of
-from rules.homebrew.map.tables import tables_for
+from rules.homebrew.map.tables import Tables
 from rules.homebrew.state import State
 from rules.values import Frozen, Json
 
@@ -71,12 +71,13 @@ def place_of(area: Json) -> dict[str, float | None]:
 
 
 def view_battles(state: State) -> list[BattleView]:
+    tables = Tables(state.things, state.battles)
     return [
         BattleView(
             area=area,
             forces=sorted(battle.forces),
             table=battle.table,
-            queued=not (battle.table or battle.reports) and bool(tables_for(state.things, area)),
+            queued=not (battle.table or battle.reports) and bool(tables.fit_for(area)),
             reports=battle.reports,
         )
         for area, battle in state.battles.items()
