@@ -40,7 +40,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection would walk all the rulesets' classes.
-    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -56,8 +56,7 @@ def options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
     ] = False,
 ) -> None:
-    gc.set_threshold(20_000)  # Loading the rulesets and replaying make many objects, and little garbage.
-    atexit.register(gc.freeze)  # Nor need they be collected on the way out.
+    atexit.register(gc.freeze)  # Nothing need be collected on the way out.
     for stream in (sys.stdout, sys.stderr):
         # Windows would write a file or a pipe in its local code page, and double a CSV's carriage returns.
         if isinstance(stream, TextIOWrapper) and not stream.isatty():
