@@ -29,6 +29,11 @@ def rows(heading, *lines):
     return heading + "\n".join(quoted)
 
 
+WATER = rows(
+    VALUES, "Water|force|3|0|3|own side", "Thirst|force||||own side|if(water < 2, -1, 0) + count(areas)"
+)
+
+
 def scenario(**sheets):
     files = {f"{name.title()}.csv": text.encode() for name, text in (BASE | sheets).items() if text}
     return {name: [] for name in SHEETS} | read(read_csvs(files))["scenario"]

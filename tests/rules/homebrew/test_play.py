@@ -1,14 +1,21 @@
-import pytest
-
 from rules.engine.log.replay import replay
 from rules.homebrew.book.book import book_of
 from rules.homebrew.language import world
 from tests.support.desk import rule, verified
-from tests.support.homebrew import BASE, BUTTONS, RULES, VALUES, playing, press, rows, scenario, told, values
-
-WATER = rows(
-    VALUES, "Water|force|3|0|3|own side", "Thirst|force||||own side|if(water < 2, -1, 0) + count(areas)"
+from tests.support.homebrew import (
+    BASE,
+    BUTTONS,
+    RULES,
+    VALUES,
+    WATER,
+    playing,
+    press,
+    rows,
+    scenario,
+    told,
+    values,
 )
+
 THIRSTY = {
     "values": WATER,
     "rules": rows(RULES, "D-1|bell|force||take 1 from water", 'D-2|Dig|||add roll("1d6") to water'),
@@ -28,25 +35,6 @@ def test_a_change_is_a_plain_sentence_that_cites_its_rule_for_those_who_see_it()
         False,
         True,
     )
-
-
-def test_secret_cells_are_in_no_public_entry():
-    game = playing(
-        forces="Name,Side,Area,Hidden,Strength\nGuards,North,Keep,no,7351\nScouts,South,Moor,yes,1",
-        values=rows(VALUES, "Strength|force||||own side", "Traitor|campaign|Quisling|||umpires"),
-    )
-    for seat, sees in (
-        ("hall", []),
-        ("guards", ["7351"]),
-        ("scouts", ["moor"]),
-        ("umpire", ["7351", "Quisling", "moor"]),
-    ):
-        log, view = str(game.seen_by(seat)), game.view(seat)
-        found = [
-            word for word in ("7351", "Quisling") if word in log + str(view) + str(game.ask(seat, "handout"))
-        ]
-        assert found + [view["forces"]["scouts"].get("area")] * ("area" in view["forces"]["scouts"]) == sees
-    assert "area" not in game.events()[0].data.scenario["forces"][1]
 
 
 def test_a_row_reads_the_game_as_it_stood_and_the_order_of_forces_never_matters():
@@ -155,23 +143,6 @@ def test_what_a_button_asks_is_there_by_name():
     assert game.refusal("guards", "press", wrong).detail == "inputs.men: should be 0 or more."
 
 
-def test_no_secret_press_is_told_by_the_number_of_its_entries():
-    sheets = {
-        "values": WATER,
-        "buttons": rows(BUTTONS, "Drink|force", "Poison|force||foe: force"),
-        "rules": rows(
-            RULES, "R-1|Drink|||take 1 / (water - 2) from water", "R-2|Poison|||take 1 from foe.water"
-        ),
-    }
-    game = playing(**sheets).start()
-    presses = [
-        press(game, "guards", "drink"),
-        press(game, "guards", "drink"),
-        press(game, "guards", "poison", foe="pikes"),
-    ]
-    assert ([len(each) for each in presses], game.seen_by("hall", len(game.log) - 15)) == ([5, 5, 5], [])
-
-
 def test_the_moments_come_in_order_and_reinforcements_enter():
     moments = ("start", "bell", "night", "dawn")
     rules = rows(
@@ -247,39 +218,6 @@ def test_points_are_the_score_of_every_campaign_and_can_win_it():
     assert (results["points"], results["winner"]) == ({"north": 4, "south": 6, "east": 2}, "south")
 
 
-@pytest.mark.parametrize(("side", "hands"), [("", [2, 1, 0]), ("each", [2, 2, 2])])
-def test_a_deck_is_shared_or_each_sides_own_and_hands_are_secret(side, hands):
-    rules = rows(RULES, 'R-1|start|side||draw 2 from "Luck"', "R-2|Gold|side||add 5 to points")
-    game = playing(decks=f"Deck,Card,Copies,Side\nLuck,Gold,3,{side}", rules=rules).start()
-    assert sorted((len(each["hand"]) for each in game.view()["sides"].values()), reverse=True) == hands
-    assert ("hand" in game.view("pikes")["sides"]["north"], "draws Gold" in told(game, "hall")) == (
-        False,
-        False,
-    )
-    game.act("north-staff", "play_card", card="gold", hour=1)
-    assert [values(game, each)["points"] for each in ("north", "south")] == [5, 0]
-    game.bell()
-    assert sum(len(each["hand"]) for each in game.view()["sides"].values()) == (9 if side else 3)
-
-
-def test_bids_are_sealed_until_all_are_in_or_the_bell_rings():
-    game = playing(
-        contests="Name,Budget,Over\nSpies,3,areas where worth > 2",
-        rules=rows(RULES, "R-1|Spies|bid|amount > rival|set area.owner to side"),
-    ).start()
-    assert (
-        game.refusal("north-staff", "bid", contest="spies", hour=1, spread={"port": 2}).code == "wrong_total"
-    )
-    game.act("north-staff", "bid", contest="spies", hour=1, spread={"port": 3})
-    game.act("south-staff", "bid", contest="spies", hour=1, spread={"port": 2, "keep": 1})
-    assert game.view("pikes")["contests"]["spies"]["sealed"] == {"south": {"keep": 1, "port": 2}}
-    game.bell()
-    assert (
-        [game.view()["areas"][key]["owner"] for key in ("keep", "port")],
-        verified(game, game.campaign.seats["hall"]).secrets_opened,
-    ) == (["south", "north"], 2)
-
-
 def test_amended_rules_apply_from_then_on_and_a_ruling_uses_those_of_its_time():
     def book(times, **more):
         return {
@@ -324,43 +262,6 @@ def test_why_fills_the_numbers_into_a_formula():
     assert game.ruleset.workings(game.campaign.game, seats["raiders"], path) == []
 
 
-MINED = {
-    "areas": "Name,Owner,Mines\nKeep,North,0\nFord,North,0\nMoor,,1\nPort,South,0",
-    "forces": "Name,Side,Area,Hidden,Strength\nGuards,North,Ford,yes,6\nScouts,North,Moor\nFoe,South,Port",
-    "values": rows(VALUES, "Mines|area||||umpires"),
-    "buttons": rows(BUTTONS, "Seize|force", "Search|force"),
-    "rules": rows(
-        RULES,
-        "S-1|Seize|||set area.owner to none",
-        '||||tell enemies "Smoke rises."',
-        'S-2|Search||area.mines > 0 and roll("1d6") > 2|tell side "Mines."',
-    ),
-}
-
-
-@pytest.mark.parametrize("button", ["seize", "search"])
-def test_a_secret_press_names_its_seat_to_no_enemy(button):
-    game = playing(**MINED).start()
-    before = len(game.seen_by("south-staff"))
-    assert press(game, "guards", button)[0].seat == "guards"
-    seen = game.seen_by("south-staff")[before:]
-    assert [(each["text"], each.get("seat")) for each in seen] == {
-        "seize": [("Ford: owner North to none.", None), ("Smoke rises.", None)],
-        "search": [],
-    }[button]
-
-
-def test_dice_that_hang_on_a_secret_tell_a_player_nothing():
-    game = playing(**MINED).start()
-    for seat in ("guards", "scouts"):
-        data = {"button": "search", "hour": 1}
-        assert "depend on a secret" in str(game.refusal(seat, "press", data, [4]))
-        (offer,) = [each for each in game.state(seat)["allowed_actions"] if each["type"] == "press"]
-        assert not offer["rolls"]
-    press(game, "umpire", "search", "scouts", dice=[4])
-    assert "Mines." in told(game, "scouts")
-
-
 def test_only_a_button_that_says_so_is_accepted_after_its_bell():
     buttons = "Name,Of,If late\nLosses,force,accept\nDig,force"
     game = playing(buttons=buttons, rules=rows(RULES, "L-1|Losses|||take 1 from strength")).start()
@@ -378,39 +279,9 @@ def test_a_blank_number_is_a_plain_zero():
     assert "North: points 0 to 2." in told(game, "hall")
 
 
-def test_a_secret_budget_need_not_be_shown_whole_and_bids_wait_for_earlier_dice():
-    game = playing(
-        settings={"rules_wait_for_dice": True},
-        values=rows(VALUES, "Coin|side|13|||own side", "Wind|campaign|0"),
-        contests="Name,Budget,Over\nAir,coin,areas",
-        rules=rows(
-            RULES, 'W-1|start|||set wind to roll("1d10")', "A-1|Air|bid|amount > 0|add wind to side.points"
-        ),
-    ).start()
-    game.act("north-staff", "bid", contest="air", hour=1, spread={"keep": 5})
-    game.bell()
-    assert "opened" not in told(game, "hall")
-    game.act("umpire", "roll_for_rules", {"when": "start", "period": 1}, [9])
-    assert values(game, "north")["points"] == 9
-
-
 def test_a_side_is_told_when_a_deck_has_no_card_for_it():
     rules = rows(RULES, 'D-1|bell|side|name = "North"|draw 1 from "Luck"')
     game = playing(decks="Deck,Card\nLuck,Rain", rules=rules).start()
     game.bell()
     game.bell()
     assert "Luck has no card left to draw." in told(game, "north-staff")
-
-
-def test_a_hidden_score_hides_what_is_worked_out_from_it():
-    game = playing(values=rows(VALUES, "Twice|side|||||points * 2", "More|side|||||twice + 1")).start()
-    assert values(game, "north", "hall") == {"points": 0, "twice": 0, "more": 1}
-    game.act("umpire", "hide_score", hidden=True)
-    assert values(game, "north", "hall") == {}
-
-
-def test_making_a_value_secret_is_not_told_as_blanking_its_cells():
-    game = playing().start()
-    game.act("umpire", "amend_rules", scenario=scenario(values=rows(VALUES, "Worth|area||||umpires")))
-    assert "Worth / area is added" in told(game, "hall")
-    assert "is blank" not in told(game, "hall")
