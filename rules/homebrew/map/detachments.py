@@ -55,7 +55,7 @@ class SplitForce(Action[State]):
         world, minutes, key = run.world, run.minutes, slug(self.name)
         forces, values = world.things["force"], world.cast.values["force"]
         if not 0 < len(key) <= 50 or key in world.cast.taken or key in forces:
-            raise Refused("name_taken", None, "name: that one is taken. Give it another.")
+            raise Refused("name_taken", None, "name: that one is taken, or cannot be used. Give it another.")
         if len(forces) >= min(len(world.cast.names["force"]) + MOST_DETACHMENTS, SHEETS["forces"].most_rows):
             raise Refused("not_now", None, "The campaign has as many forces as it can hold.")
         shares, parent = self._shares(world), forces[self.force]

@@ -228,6 +228,7 @@ def test_taking_a_split_back_names_the_force_that_goes():
     [
         ({"name": "Ford"}, "name_taken"),
         ({"name": "umpires"}, "name_taken"),
+        ({"name": "!!!"}, "name_taken"),
         ({"shares": {"strength": 8}}, "bad_input"),
         ({"shares": {"strength": 7}}, "bad_input"),
         ({"shares": {"water": 1}}, "bad_input"),
