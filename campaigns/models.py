@@ -30,6 +30,12 @@ class Campaign(models.Model):
     next_duty_at = models.DateTimeField(null=True, db_index=True)  # Of a courier or the schedule.
     ended = models.BooleanField(default=False)
     corrected_at = models.BigIntegerField(default=0)  # The last entry that changed the past.
+    last_action = models.UUIDField(null=True)  # The last that a seat was told is accepted,
+    last_seat = models.TextField(blank=True, default="")  # and that seat.
+
+    restored_at = models.DateTimeField(null=True)  # Of two copies of a campaign, the later is the live one.
+    restored_seq = models.BigIntegerField(default=0)  # Where that backup ended.
+    unsettled = models.BooleanField(default=False)  # Since then, no umpire has recovered or played on.
 
     def __str__(self) -> str:
         return self.name
@@ -88,6 +94,24 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return f"receipt {self.action}"
+
+
+class HandIn(models.Model):
+    """What a phone brought back after a restore: an action with its proof, or how far it had read."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="hand_ins", db_index=False)
+    key = models.TextField()  # The action's ID, or else `seat:NAME`.
+    seat = models.TextField()  # By name, since the restore may have lost the seat too.
+    request = models.TextField(blank=True)
+    sealed = models.TextField()  # The proof or the stamp.
+    waiting = models.BooleanField()
+    recovered_at = models.BigIntegerField(null=True)  # The action's first entry now.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="handed_in_once")]
+
+    def __str__(self) -> str:
+        return f"hand-in {self.key}"
 
 
 class SeatsInPlay(models.Manager["Seat"]):

@@ -1,5 +1,6 @@
 """Copies every campaign from one database to another, and checks what it finds there."""
 
+from datetime import timedelta
 from hashlib import sha256
 from itertools import islice
 from typing import Any
@@ -8,16 +9,17 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connections, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from campaigns import entries, triggers
 from campaigns.corrections import Corrections
-from campaigns.models import Campaign, Entry, Picture, Receipt, Seat, Snapshot, Token, WorkbookDraft
+from campaigns.models import Campaign, Entry, HandIn, Picture, Receipt, Seat, Snapshot, Token, WorkbookDraft
 from rules import registry
 from rules.engine.log.chain import BrokenChain, public_key_of
 from rules.engine.log.replay import replay
 
 # Each after those that it refers to.
-KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt, Picture, WorkbookDraft)
+KEPT: tuple[Any, ...] = (Campaign, Seat, Token, Entry, Receipt, HandIn, Picture, WorkbookDraft)
 
 
 def copy(source: str, target: str) -> None:
@@ -54,6 +56,14 @@ def replace(source: str, target: str) -> None:
         cursor.execute(f"TRUNCATE {tables}")
         triggers.install(target)
         copy(source, target)
+
+
+def mark_restored(using: str) -> None:
+    """Makes each campaign there later than the one that it was copied from, whatever this clock says."""
+    for campaign in (campaigns := Campaign.objects.using(using)).all():
+        earlier = max(campaign.recorded_at, campaign.restored_at or campaign.recorded_at)
+        at = max(timezone.now(), earlier + timedelta(microseconds=1))
+        campaigns.filter(pk=campaign.pk).update(restored_at=at, restored_seq=campaign.seq, unsettled=True)
 
 
 def fault_in(campaign: Campaign) -> str | None:

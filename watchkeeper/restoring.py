@@ -46,6 +46,7 @@ def _restore(file: Path, *, replace: bool) -> tuple[int, Path | None]:
                     f"There is data in {connection.settings_dict['NAME']} already. "
                     "Add --replace to put it aside, or choose another place."
                 )
+            transfer.mark_restored(ALIAS)
             aside = data_folder.location() / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
             if connection.vendor == "postgresql":
                 if occupied:

@@ -1,5 +1,4 @@
 // Ties a seat's page together.
-import { request } from "./api.js";
 import { ring } from "./bell.js";
 import { tick } from "./clock.js";
 import { showUnread } from "./desk.js";
@@ -9,17 +8,10 @@ import { flush } from "./outbox.js";
 import { markRepeats, pageShows } from "./taps.js";
 import { showTray } from "./tray.js";
 import { takeUpTrials } from "./trial.js";
+import "./health.js";
 import "./ruling.js";
 
 on("click", "[data-print]", () => print());
-
-async function watchTicks() {
-  const warning = one("#ticks-stopped");
-  const health = warning && (await request("/api/v1/health").then((response) => response.json()));
-  if (!health) return;
-  warning.hidden = health.status === "ok" || health.disk_full;
-  one("#disk-full")?.toggleAttribute("hidden", !health.disk_full);
-}
 
 function keepTime() {
   tick();
@@ -46,4 +38,3 @@ takeUpPage();
 flush();
 setInterval(keepTime, 250);
 setInterval(flush, 2000);
-setInterval(() => watchTicks().catch(() => {}), 5000);
