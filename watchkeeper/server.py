@@ -16,7 +16,7 @@ from wakepy import keep as keep_awake
 
 from api.addresses import hall_addresses
 from rules import registry
-from watchkeeper import data_folder, installation, network
+from watchkeeper import data_folder, installation, network, tls
 
 READY = "Watchkeeper is serving on "
 AWAKE = "This computer is kept awake while it serves. Closing its lid may still put it to sleep."
@@ -40,6 +40,7 @@ def serve(
     host: str,
     port: int,
     *,
+    certificate: tls.Certificate | None,
     sample: bool,
     ticks: bool,
     backup_to: Path | None,
@@ -53,11 +54,14 @@ def serve(
         # These need Django to be set up.
         from campaigns import broker
         from watchkeeper import bell_backups, sample_campaign
-        from watchkeeper.asgi import application
         from worker.embedded import ticking
 
         port = listener.getsockname()[1]
-        address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        if certificate:
+            settings.SCHEME, settings.SECURE_HSTS_SECONDS = "https", 0
+        address = (
+            f"{settings.SCHEME}://[{host}]:{port}" if ":" in host else f"{settings.SCHEME}://{host}:{port}"
+        )
         address = address.replace("0.0.0.0", "127.0.0.1")
         settings.LISTENING = host, port
         for_a_person = sample or console.is_terminal
@@ -76,7 +80,9 @@ def serve(
             console.print("Redis is not answering: actions work, but no bell rings until it does.")
 
         config = uvicorn.Config(
-            application,
+            "watchkeeper.asgi:application",
+            ssl_certfile=certificate and certificate.file,
+            ssl_keyfile=certificate and certificate.key,
             lifespan="off",
             ws="none",
             log_config=None,

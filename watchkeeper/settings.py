@@ -25,7 +25,12 @@ REQUEST_THREADS = env.int("WATCHKEEPER_THREADS", default=12)
 SEAT_BURST = env.int("WATCHKEEPER_SEAT_BURST", default=25_000)
 SEAT_RATE = env.int("WATCHKEEPER_SEAT_RATE", default=500)
 PUBLIC_URL = env.str("WATCHKEEPER_PUBLIC_URL", default="").rstrip("/")
-LISTENING = ("", 0)  # `serve` sets its host and port.
+# `serve` sets these.
+LISTENING = ("", 0)  # Its host and port.
+SCHEME = "http"
+CERTIFIED_NAMES: tuple[str, ...] = ()  # The hosts that its own certificate is for.
+LOCAL_NAME = ""  # The one that it announces, such as hall.local.
+SERVE_OPTIONS = ""  # Those that a spare laptop must repeat, ready to print.
 
 INSTALLED_APPS = [
     "api",

@@ -4,10 +4,12 @@ import os
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -74,6 +76,7 @@ class Deployment:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def start(self, *serve_options):
+        self._speak(dict(pairwise(serve_options)).get("--tls-cert"))
         if self.kind == "laptop":
             self.spawn("api", ["watchkeeper", "serve", "--port", str(self.port), *serve_options])
         else:
@@ -83,6 +86,16 @@ class Deployment:
             for service in ("worker", "beat"):
                 self.spawn(service, COMPOSE[service]["command"])
         return self
+
+    def _speak(self, certificate):
+        """HTTPS to a server with that certificate, or else HTTP. A change makes a new `http`."""
+        if certificate or self.url.startswith("https:"):
+            trusted = ssl.create_default_context(cafile=self.folder / certificate) if certificate else True
+            self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self.port}"
+            self.http.close()
+            self.http = httpx.Client(
+                base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False, verify=trusted
+            )
 
     def on_loopback(self, command):
         """A container's command, with only its addresses changed."""

@@ -20,8 +20,21 @@ def serve(
         Path | None, typer.Option(help="Save a backup in this folder at every bell.")
     ] = None,
     keep: Annotated[int, typer.Option(min=1, help="How many of those backups to keep.")] = 5,
+    tls_cert: Annotated[Path | None, typer.Option(help="Serve HTTPS with this certificate (PEM).")] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="That certificate's private key (PEM).")] = None,
 ) -> None:
     """Migrate the database, then serve the API and ring the bells."""
-    from watchkeeper import server
+    from watchkeeper import server, tls
 
-    server.serve(console, data, host, port, sample=sample, ticks=ticks, backup_to=backup_to, keep=keep)
+    certificate = tls.checked(tls_cert, tls_key)
+    server.serve(
+        console,
+        data,
+        host,
+        port,
+        certificate=certificate,
+        sample=sample,
+        ticks=ticks,
+        backup_to=backup_to,
+        keep=keep,
+    )
