@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import to_jsonable_python
@@ -18,12 +18,14 @@ from rest_framework.views import APIView
 from api import throttles
 from api.problems import ProblemError, not_found, too_large
 from api.uploads import OVER_LIMIT
-from campaigns import credentials, snapshots
-from campaigns.models import Seat
+from campaigns import credentials, snapshots, stamps
+from campaigns.models import Campaign, Seat
+from campaigns.stamps import Stamp
 from rules.malformed import Malformed, parse
 from rules.seats import Role
 
 M = TypeVar("M", bound=BaseModel)
+STAMP = "Watchkeeper-Stamp"
 
 
 class Query(BaseModel):
@@ -57,15 +59,35 @@ class SeatEndpoint(Endpoint):
     """A route of one campaign, for its seats."""
 
     seat: Seat
+    stamp: Stamp | None = None  # How far the client says that it has read.
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.seat = seat_in(kwargs["campaign"], _token_of(request, kwargs["campaign"]))
-        throttles.SEATS.take(self.seat.pk)
+        seat = self.find_seat(_token_of(request, kwargs["campaign"]))
+        if seat is None:
+            raise ProblemError(401, "unauthenticated", "This token belongs to no seat.")
+        if str(seat.campaign_id) != kwargs["campaign"].lower():
+            raise not_found("This token has no seat in such a campaign.")
+        throttles.SEATS.take(seat.pk)
+        self.seat = seat
+        if STAMP in request.headers:
+            self.stamp = stamp_in(request, seat.campaign)
+            self.require_our_log(self.stamp)
         self.headers |= {
             "Cache-Control": "private, no-cache",
             "Server-Time": to_jsonable_python(timezone.now()),
         }
+
+    def find_seat(self, token: str) -> Seat | None:
+        return credentials.by_token(token)
+
+    def require_our_log(self, stamp: Stamp | None) -> None:
+        require_our_log(self.seat.campaign, stamp)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if response.status_code < 400 and hasattr(self, "seat"):
+            response[STAMP] = stamps.written(self.seat.campaign)
+        return super().finalize_response(request, response, *args, **kwargs)
 
     def unless_known(self, body: Callable[[], BaseModel | bytes], *also: object) -> HttpResponse:
         """304 if the client has it. What a seat is shown changes only with the log, the code and `also`."""
@@ -134,13 +156,19 @@ def bearer(header: str) -> str:
     return token.strip()
 
 
-def seat_in(campaign: str, token: str) -> Seat:
-    seat = credentials.by_token(token)
-    if seat is None:
-        raise ProblemError(401, "unauthenticated", "This token belongs to no seat.")
-    if str(seat.campaign_id) != campaign.lower():
-        raise not_found("This token has no seat in such a campaign.")
-    return seat
+def stamp_in(request: HttpRequest, campaign: Campaign) -> Stamp | None:
+    """Raises 409 if the client has been to a later copy of the campaign than this one."""
+    stamp = stamps.read(campaign, request.headers[STAMP])
+    if stamp and stamp.restored_at > stamps.stamp_of(campaign).restored_at:
+        detail = "The game has moved on to another server, and this is the old one. Nothing was written."
+        raise ProblemError(409, "superseded", detail)
+    return stamp
+
+
+def require_our_log(campaign: Campaign, stamp: Stamp | None) -> None:
+    if not (stamp and stamp.is_of(campaign)):
+        detail = "The game has been restored since you last read it. Hand in your receipts at `lost`."
+        raise ProblemError(409, "history_diverged", detail)
 
 
 def answer(body: BaseModel | str | bytes, status: int = 200) -> HttpResponse:

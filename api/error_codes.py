@@ -4,9 +4,9 @@ from rules import registry
 from rules.engine.refusal_codes import REFUSAL_CODES
 
 PROBLEM_CODES = (
-    "history_diverged", "id_reused", "log_damaged", "malformed", "method_not_allowed", "not_found",
-    "ruleset_missing", "server_error", "too_fast", "too_large", "unauthenticated", "unavailable",
-    "unclear_hour",
+    "already_entered", "bad_proof", "history_diverged", "id_reused", "log_damaged", "malformed",
+    "method_not_allowed", "not_found", "recovery_waits", "ruleset_missing", "server_error", "superseded",
+    "too_fast", "too_large", "unauthenticated", "unavailable", "unclear_hour",
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from pydantic_core import from_json
 
 from benchmarks import load, long_game, references
 from benchmarks.rig import Row, compared, running, serving
-from campaigns import log
+from campaigns import submitting
 from campaigns.models import Campaign, Entry, Token
 from worker import tasks
 from worker.embedded import working
@@ -31,7 +31,9 @@ def at_once() -> Iterator[Row]:
 
     def everywhere(*actions: tuple[str, dict[str, Any]]) -> None:
         for umpire in umpires:
-            log.submit_all(umpire, [{"id": str(uuid4()), "type": tag, "data": data} for tag, data in actions])
+            submitting.submit_all(
+                umpire, [{"id": str(uuid4()), "type": tag, "data": data} for tag, data in actions]
+            )
 
     def inserts() -> None:
         for _ in range(CAMPAIGNS):

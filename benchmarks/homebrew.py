@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from benchmarks import long_game
 from benchmarks.rig import Row, compared
-from campaigns import log
+from campaigns import log, submitting
 from campaigns.models import Campaign
 from rules.engine.desk.founding import NewCampaign
 from rules.engine.play.submissions import ActionRequest
@@ -101,6 +101,6 @@ def bells() -> Iterator[Row]:
 
 def _act(campaign: Campaign, action: str, data: dict[str, Any]) -> float:
     umpire, began = campaign.seats.get(name="umpire"), perf_counter()
-    receipt = log.submit(umpire, ActionRequest(id=uuid4(), type=action, data=data))
+    receipt = submitting.submit(umpire, ActionRequest(id=uuid4(), type=action, data=data))
     assert '"status":"accepted"' in receipt[:100]
     return 1000 * (perf_counter() - began)

@@ -37,7 +37,7 @@ def build(events: int) -> Campaign:
                     for seat, tag, data in _hour(next(hours), state.game, random):
                         referee.submit(state.seats[seat], Submission(str(uuid4()), actions[tag](**data)))
                 if referee.written:
-                    log._append(campaign, referee)
+                    log.append(campaign, referee)
     return campaign
 
 

@@ -1,19 +1,37 @@
 """Join codes and tokens. Only their digests are stored."""
 
 import hmac
+import re
 import secrets
 from collections.abc import Collection
+from datetime import datetime
 from hashlib import sha256
+from typing import NamedTuple
 
 from django.db import transaction
 
-from campaigns import statements
+from campaigns import sealing, statements
 from campaigns.models import Campaign, Seat, Token
+from campaigns.stamps import stamp_of
 from rules import seats
 
 # No character that is easily read as another: 0/O/Q, 1/I/L, 2/Z, 5/S, 6/G, 8/B, U/V.
 CODE_ALPHABET = "ACDEFHJKMNPRTWXY3479"
 CODE_LENGTH = 10
+
+
+class Holder(NamedTuple):
+    """What a token has sealed in it, after its campaign's ID."""
+
+    seat: str
+    issue: int
+    nonce: str
+
+
+class Pass(NamedTuple):
+    seat: str
+    issue: int
+    restored_at: datetime
 
 
 def lay(campaign: Campaign, standing: Collection[seats.Seat]) -> None:
@@ -50,12 +68,57 @@ def join_code(seat: Seat) -> str:
 
 
 def new_token(seat: Seat) -> str:
-    token = secrets.token_hex(16)
+    token = _token_for(seat.campaign, seat.name, seat.issue)
     Token.objects.create(digest=_digest(token), seat=seat)
     return token
 
 
 def by_token(token: str) -> Seat | None:
+    return statements.seat_by_token(_digest(token)) or _readmit(token)
+
+
+def awaited(token: str) -> Seat | None:
+    """The unsaved seat of a token that will work once the seat, or its reissue, has been recovered."""
+    campaign, holder = _holder_of(token)
+    if holder and not Seat.ever.filter(campaign=campaign, name=holder.seat, issue__gte=holder.issue).exists():
+        return Seat(campaign=campaign, name=holder.seat, issue=holder.issue)
+    return None
+
+
+def pass_of(seat: Seat) -> str:
+    """For a page, whose scripts cannot read its token, to take to the next laptop's address."""
+    return sealing.seal(seat.campaign, Pass(seat.name, seat.issue, stamp_of(seat.campaign).restored_at))
+
+
+def redeem(campaign: Campaign, seat: str, sealed: str) -> str | None:
+    """None for a false or outdated pass. Only a server that was restored since gives a token for it."""
+    shown = sealing.unseal(campaign, Pass, sealed)
+    if not shown or shown.seat != seat or campaign.seats.filter(name=seat, issue__gt=shown.issue).exists():
+        return None
+    return (
+        _token_for(campaign, seat, shown.issue) if shown.restored_at < stamp_of(campaign).restored_at else ""
+    )
+
+
+def _token_for(campaign: Campaign, seat: str, issue: int) -> str:
+    return campaign.id.hex + sealing.seal(campaign, Holder(seat, issue, secrets.token_hex(8)))
+
+
+def _holder_of(token: str) -> tuple[Campaign, Holder] | tuple[None, None]:
+    campaign = Campaign.objects.filter(pk=token[:32]).first() if re.match("[0-9a-f]{64}", token) else None
+    holder = campaign and sealing.unseal(campaign, Holder, token[32:])
+    return (campaign, holder) if campaign and holder else (None, None)
+
+
+def _readmit(token: str) -> Seat | None:
+    """A restore has lost the tokens that were given out after its backup. Each vouches for itself."""
+    campaign, holder = _holder_of(token)
+    same = Seat.objects.filter(campaign=campaign, name=holder.seat, issue=holder.issue) if holder else None
+    if same is None or not same.exists():
+        return None
+    with transaction.atomic():
+        for seat in same.select_for_update(no_key=True):
+            Token.objects.get_or_create(digest=_digest(token), seat=seat)
     return statements.seat_by_token(_digest(token))
 
 

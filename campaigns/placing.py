@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django.utils import timezone
 from pydantic import JsonValue, ValidationError
+from pydantic.fields import FieldInfo
 
 from campaigns import entries
 from campaigns.models import Campaign
@@ -21,13 +22,21 @@ def placed(campaign: Campaign, request: ActionRequest) -> ActionRequest:
     if not request.tapped_between:
         return request
     first, last = (_hour_at(campaign, time, request) for time in request.tapped_between)
-    kind, data = codec_for(campaign.ruleset).actions.get(request.type), request.data
-    if kind and "hour" in kind.model_fields and "hour" not in data:
-        if first != last and kind.model_fields["hour"].is_required():
-            question = f"the bell rang just as this was tapped. Was it for hour {first} or hour {last}?"
-            raise Refused("unclear_hour", None, f"hour: {question}")
-        data = {**data, "hour": max(1, last)}
-    return request.model_copy(update={"hour": last, "data": data})
+    if first != last and (field := _unfilled(campaign, request)) and field.is_required():
+        question = f"the bell rang just as this was tapped. Was it for hour {first} or hour {last}?"
+        raise Refused("unclear_hour", None, f"hour: {question}")
+    return in_hour(campaign, request, last)
+
+
+def in_hour(campaign: Campaign, request: ActionRequest, hour: int) -> ActionRequest:
+    fills = request.tapped_between and _unfilled(campaign, request)
+    data = {**request.data, "hour": max(1, hour)} if fills else request.data
+    return request.model_copy(update={"hour": hour, "data": data})
+
+
+def _unfilled(campaign: Campaign, request: ActionRequest) -> FieldInfo | None:
+    kind = codec_for(campaign.ruleset).actions.get(request.type)
+    return kind.model_fields.get("hour") if kind and "hour" not in request.data else None
 
 
 def order_of_play(campaign: Campaign, batch: Sequence[JsonValue]) -> list[int]:

@@ -1,18 +1,22 @@
 """What a seat is told about its action."""
 
+import json
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from django.db.models import Q
 from pydantic import Field, JsonValue, SerializeAsAny
 from pydantic_core import from_json
 
-from campaigns import models
+from campaigns import models, sealing
+from campaigns.stamps import Proof, Stamp, mark, mark_of_json
 from rules.engine.campaign import DeskAction
 from rules.engine.log.chain import Checkpoint
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import ShownEvent
 from rules.engine.play.objections import for_people
+from rules.engine.play.submissions import ActionRequest
 from rules.engine.play.views import eyes_of
 from rules.malformed import Fault, Malformed
 from rules.names import Names
@@ -31,11 +35,24 @@ class Receipt(Frozen):
     code: ErrorCode | None = None
     rule: str | None = None
     detail: str | None = None
+    proof: str | None = Field(
+        None,
+        exclude_if=lambda proof: proof is None,
+        description="That the action was accepted. Keep the two, to hand in at `lost` after a restore.",
+    )
     faults: list[Fault] = Field(
         [],
         exclude_if=lambda faults: not faults,
         description="The refusal in a player's words. Each `field` is a path into `data`, `dice`, or empty.",
     )
+
+    @cached_property
+    def as_json(self) -> str:
+        return self.model_dump_json()
+
+    @property
+    def sentences(self) -> list[str]:
+        return [event.text for event in self.events]
 
 
 class IdReused(Refused):
@@ -45,18 +62,43 @@ class IdReused(Refused):
         super().__init__("id_reused", None, "id: it was already used for a different action.")
 
 
+def as_asked(request: ActionRequest) -> str:
+    """One text for all the ways of writing the same request."""
+    return json.dumps(request.model_dump(mode="json", exclude_none=True), sort_keys=True)
+
+
+def accepted(campaign: models.Campaign, id: str, events: list[ShownEvent]) -> Receipt:
+    checkpoint = campaign.checkpoint(campaign.seq, campaign.hash)
+    return Receipt(id=id, status="accepted", events=events, checkpoint=checkpoint)
+
+
+def proved(
+    campaign: models.Campaign, receipt: Receipt, before: Stamp, hour: int | None, seat: str, asked: str
+) -> Receipt:
+    own = (event for event in receipt.events if event.action == receipt.id)
+    faces = tuple(face for event in own for roll in event.dice for face in roll.faces)
+    proof = Proof(before, hour, faces, mark(receipt.sentences), mark_of_json(receipt.model_dump_json()))
+    return receipt.model_copy(update={"proof": sealing.seal(campaign, proof, seat, asked)})
+
+
+def refused(campaign: models.Campaign, id: str, why: Refused, faults: list[Fault]) -> Receipt:
+    checkpoint = campaign.checkpoint(campaign.seq, campaign.hash)
+    return Receipt(id=id, status="refused", events=[], checkpoint=checkpoint, faults=faults, **vars(why))
+
+
 def turned_away(campaign: models.Campaign, sent: JsonValue, error: Malformed | Refused) -> Receipt:
     """For an action of a batch that never reached the rules. It is not stored."""
+    faults = [] if isinstance(error, IdReused) else for_people(error, Names({}))
+    return refused(campaign, id_in(sent), as_refusal(error), faults)
+
+
+def as_refusal(error: Malformed | Refused) -> Refused:
+    return error if isinstance(error, Refused) else Refused("malformed", None, str(error))
+
+
+def id_in(sent: JsonValue) -> str:
     given = sent.get("id") if isinstance(sent, dict) else None
-    return Receipt(
-        id=given[:100] if isinstance(given, str) and given.isascii() else "",
-        status="refused",
-        events=[],
-        checkpoint=campaign.checkpoint(campaign.seq, campaign.hash),
-        code=error.code if isinstance(error, Refused) else "malformed",
-        detail=str(error),
-        faults=[] if isinstance(error, IdReused) else for_people(error, Names({})),
-    )
+    return given[:100] if isinstance(given, str) and given.isascii() else ""
 
 
 class Refusal(Frozen):

@@ -64,6 +64,7 @@ def mark_restored(using: str) -> None:
         earlier = max(campaign.recorded_at, campaign.restored_at or campaign.recorded_at)
         at = max(timezone.now(), earlier + timedelta(microseconds=1))
         campaigns.filter(pk=campaign.pk).update(restored_at=at, restored_seq=campaign.seq, unsettled=True)
+    HandIn.objects.using(using).filter(request="", waiting=False).delete()  # No phone has been heard from.
 
 
 def fault_in(campaign: Campaign) -> str | None:

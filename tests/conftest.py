@@ -27,6 +27,7 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
     parser.addoption("--browser", choices=list(PROGRAMS), default="chromium")
     parser.addoption("--kills", type=int, default=7, help="How many processes the fault tests kill in all.")
+    parser.addoption("--deaths", type=int, default=2, help="How many laptops die, for each kind of backup.")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -11,9 +11,9 @@ from django.utils.functional import SimpleLazyObject
 from pydantic import BaseModel, ValidationError
 
 from api import throttles
-from api.endpoint import cookie_name
+from api.endpoint import STAMP, cookie_name, require_our_log, stamp_in
 from api.problems import ProblemError
-from campaigns import credentials, reading
+from campaigns import credentials, reading, stamps
 from campaigns.drafting import Drafting
 from campaigns.models import Campaign, Seat
 from campaigns.states import state_at
@@ -31,6 +31,8 @@ from web.post import Post
 
 M = TypeVar("M", bound=BaseModel)
 MOST_HELD = 8
+NOT_HELD = "This browser does not hold that seat. Enter its code."
+NOT_BACK = "This seat is newer than the backup. Load this page again once the umpire has recovered the game."
 
 
 @dataclass
@@ -125,6 +127,9 @@ class Visit:
             "campaign": campaign.id,
             "seat": self.seat.at_table,
             "sender": self.sender.at_table,
+            "pass": lambda: credentials.pass_of(self.sender),
+            "restored": campaign.restored_at and self.sender.at_table.neutral_umpire,
+            "unsettled": campaign.unsettled,
             "base": f"/c/{campaign.id}/{self.sender.name}/",
             "acting": f"for={self.seat.name}" if acting else "",
             "drafting": self.drafting,
@@ -155,13 +160,15 @@ def context_of(ruleset: Ruleset[Any], state: Json, present: Json) -> dict[str, A
 def seat_page(view: View) -> View:
     @page
     def shown(request: HttpRequest, campaign: UUID, seat: str, **path: str) -> HttpResponseBase:
-        sender = credentials.by_token(request.COOKIES.get(cookie_name(campaign, seat), ""))
+        sender = credentials.by_token(token := request.COOKIES.get(cookie_name(campaign, seat), ""))
         if sender is None or (sender.campaign_id, sender.name) != (campaign, seat):
-            raise ProblemError(
-                401, "unauthenticated", "This browser does not hold that seat. Enter its code."
-            )
+            raise ProblemError(401, "unauthenticated", NOT_BACK if credentials.awaited(token) else NOT_HELD)
         throttles.SEATS.take(sender.pk)
-        return view(Visit(request, sender, _acted_for(sender, request.GET.get("for", seat))), **path)
+        if STAMP in request.headers:
+            require_our_log(sender.campaign, stamp_in(request, sender.campaign))
+        response = view(Visit(request, sender, _acted_for(sender, request.GET.get("for", seat))), **path)
+        response[STAMP] = stamps.written(sender.campaign)
+        return response
 
     return shown
 

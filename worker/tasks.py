@@ -4,7 +4,7 @@ from uuid import UUID
 from celery.signals import worker_init
 from django.db import connection
 
-from campaigns import log, releases, timer
+from campaigns import releases, submitting, timer
 from worker.celery import app
 
 _swept_at = float("-inf")
@@ -32,4 +32,4 @@ def sweep() -> None:
 
 @app.task
 def ring(campaign: str, hour: int) -> None:
-    log.ring(UUID(campaign), hour)
+    submitting.ring(UUID(campaign), hour)

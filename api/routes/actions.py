@@ -12,8 +12,9 @@ from api.endpoint import SeatEndpoint, answer
 from api.openapi import documented
 from api.problems import ProblemError, refusal
 from api.routes.history import PageQuery
-from campaigns import log, receipts
+from campaigns import lost, receipts, submitting
 from campaigns.receipts import Receipt, Refusal
+from rules.engine.desk.recovery import RecoverLost
 from rules.engine.play.submissions import ActionRequest
 from rules.malformed import Malformed, refuse_repeats
 from rules.malformed.repeats import read_json
@@ -40,20 +41,32 @@ class Receipts(Frozen):
     receipts: list[Receipt]
 
 
+def items_of(request: Request) -> list[Any]:
+    try:  # Not pydantic's parser, which would refuse them all for half an emoji in one.
+        actions = Batch.model_validate(sent := read_json(request.body)).actions
+    except (ValueError, RecursionError):
+        raise Malformed.at("body", 'should be JSON of the form {"actions": [...]}') from None
+    sent["actions"] = []  # Each is refused by itself.
+    refuse_repeats(sent)
+    if len(actions) > limits.BATCH_ACTIONS:
+        raise ProblemError(413, "too_large", f"A batch takes at most {limits.BATCH_ACTIONS} actions.")
+    return actions
+
+
+def _require_play_goes_on(route: SeatEndpoint) -> None:
+    """A client that sends stamps knows to wait, so that new taps do not get in before the lost ones."""
+    if route.stamp and lost.holds_up(route.seat.campaign):
+        raise ProblemError(503, "recovery_waits", "The umpire has yet to recover what a restore lost.")
+
+
 class BatchRoute(SeatEndpoint):
     @documented("send_batch", {200: Receipts}, body=ActionBatch, token="seat")
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """Take an offline queue, in order. Sending any part of it again is safe."""
-        try:  # Not pydantic's parser, which would refuse them all for half an emoji in one.
-            actions = Batch.model_validate(sent := read_json(request.body)).actions
-        except (ValueError, RecursionError):
-            raise Malformed.at("body", 'should be JSON of the form {"actions": [...]}') from None
-        sent["actions"] = []  # Each is refused by itself.
-        refuse_repeats(sent)
-        if len(actions) > limits.BATCH_ACTIONS:
-            raise ProblemError(413, "too_large", f"A batch takes at most {limits.BATCH_ACTIONS} actions.")
+        actions = items_of(request)
+        _require_play_goes_on(self)
         throttles.SEATS.take(self.seat.pk, len(actions))
-        return answer(f'{{"receipts":[{",".join(log.submit_all(self.seat, actions, self._pace))}]}}')
+        return answer(f'{{"receipts":[{",".join(submitting.submit_all(self.seat, actions, self._pace))}]}}')
 
     def _pace(self, request: ActionRequest) -> None:
         """A 429 for the whole batch would hold up the game actions in it."""
@@ -68,7 +81,9 @@ class ActionsRoute(SeatEndpoint):
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """Take one action. The same action sent again gets the same status and body."""
         throttles.pace(self.seat, action := self.body(ActionRequest))
-        text = log.submit(self.seat, action)
+        if action.type != RecoverLost.tag:
+            _require_play_goes_on(self)
+        text = submitting.submit(self.seat, action)
         receipt = from_json(text)
         if receipt["status"] == "refused":
             raise refusal(receipt["code"], receipt["rule"], receipt["detail"])

@@ -3,7 +3,7 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from campaigns import log, timer
+from campaigns import submitting, timer
 from tests.support import at_once
 from tests.support.arctic import NORD, allocate, fight, group, order
 
@@ -17,7 +17,7 @@ def overdue(wall_clock, campaign):
 
 
 def timer_bell(campaign):
-    return partial(log.ring, UUID(campaign.id), 1)
+    return partial(submitting.ring, UUID(campaign.id), 1)
 
 
 def assert_one_bell(campaign):

@@ -72,7 +72,7 @@ def test_a_tap_waits_in_the_outbox_while_the_server_is_away(laptop, tmp_path, ca
     assert capsys.readouterr().out.split("\n") == ["waiting in the outbox", "accepted ", "accepted ", ""]
 
 
-def test_what_a_restore_lost_is_sent_again(laptop, tmp_path):
+def test_what_a_restore_lost_is_handed_in(laptop, tmp_path):
     campaign, phone = Campaign(laptop.start().http), Client(str(tmp_path / "phone.db"))
     phone.join(laptop.url, campaign.seats[NORD]["join_code"])
     shutil.copytree(tmp_path / "data", tmp_path / "earlier")
@@ -81,5 +81,6 @@ def test_what_a_restore_lost_is_sent_again(laptop, tmp_path):
     laptop.kill()
     laptop.start("--data", str(tmp_path / "earlier"))
     assert campaign.state()["seq"] == 1
-    until_it_works(phone.flush)
+    until_it_works(phone.state)
+    campaign.act("umpire", "recover_lost")
     assert campaign.view()["battlegroups"][NORD]["losses"]["vehicles"] == 2

@@ -19,26 +19,35 @@ def launch(playwright, kind, program):
         return playwright.firefox.launch(
             channel="moz-firefox", executable_path=program, firefox_user_prefs=only_ours
         )
-    only_ours = f"--host-resolver-rules=MAP {HALL} 127.0.0.1, MAP * ~NOTFOUND"
+    only_ours = f"--host-resolver-rules=MAP *{HALL} 127.0.0.1, MAP * ~NOTFOUND"
     return playwright.chromium.launch(
-        executable_path=program, args=[only_ours, "--no-proxy-server", "--disable-gpu"]
+        executable_path=program,
+        args=[only_ours, "--no-proxy-server", "--disable-gpu", "--ignore-certificate-errors"],
     )
 
 
 class Browsers:
     """Each page is on a device of its own. Any console error, or request to another host, is a fault."""
 
-    def __init__(self, browser, server):
+    def __init__(self, browser, server, **device):
+        self.device = device
         self.browser, self.url = browser, f"http://{HALL}:{server.port}"
         self.devices, self.faults, self.expected = [], [], []
+        self.also, self.warned = (
+            [],
+            0,
+        )  # Other servers of the test's own, and warnings against leaving a page.
 
     def open(self, path, viewport=PHONE):
-        self.devices.append(device := self.browser.new_context(viewport=viewport))
+        self.devices.append(device := self.browser.new_context(viewport=viewport, **self.device))
         page = device.new_page()
         page.on("console", lambda message: message.type == "error" and self._fault(message.text))
         page.on("pageerror", lambda error: self._fault(str(error)))
-        page.on("dialog", lambda dialog: self._fault(f"a script ran: {dialog.message}"))
-        page.on("request", lambda request: request.url.startswith(self.url) or self._fault(request.url))
+        page.on("dialog", self._asked)
+        page.on(
+            "request",
+            lambda request: request.url.startswith((self.url, *self.also)) or self._fault(request.url),
+        )
         page.goto(self.url + path)
         return page
 
@@ -54,6 +63,12 @@ class Browsers:
     def close(self):
         for device in self.devices:
             device.close()
+
+    def _asked(self, dialog):
+        if dialog.type != "beforeunload":
+            return self._fault(f"a script ran: {dialog.message}")
+        self.warned += 1
+        return dialog.accept()
 
     def _fault(self, text):
         if not any(expected in text for expected in self.expected):

@@ -22,6 +22,8 @@ def desk(visit: Visit) -> HttpResponse:
     return visit.render("web/desk/desk.html", people=presence.of_seats(visit.seat))
 
 
-@seat_page
-def roll(visit: Visit) -> HttpResponse:
+def roll_form(visit: Visit) -> HttpResponse:
     return visit.render("web/sheets/roll.html", usual=("d6", "2d6", "d10", "d20", "d100"))
+
+
+roll = seat_page(roll_form)

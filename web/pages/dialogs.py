@@ -39,9 +39,11 @@ def why(visit: Visit) -> HttpResponse:
     )
 
 
-@seat_page
-def dispute(visit: Visit) -> HttpResponse:
+def dispute_form(visit: Visit) -> HttpResponse:
     return visit.render("web/sheets/dispute.html", action=visit.query(AboutQuery).action)
+
+
+dispute = seat_page(dispute_form)
 
 
 @seat_page

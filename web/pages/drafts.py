@@ -28,8 +28,7 @@ class Place(Query):
     before: ActionId | None = None
 
 
-@seat_page
-def form(visit: Visit, action: str) -> HttpResponse:
+def form_of(visit: Visit, action: str) -> HttpResponse:
     """The query fills in the fields that it names. So does a POST, which brings back a refused tap."""
     kind = kind_of(visit, action)
     given = {name: text for name, text in visit.request.GET.items() if name in kind.sent_fields()}
@@ -39,6 +38,9 @@ def form(visit: Visit, action: str) -> HttpResponse:
         description=for_players(getdoc(kind)),
         fields=fields_for(visit, kind, visit.drafting, given | _typed(visit).data),
     )
+
+
+form = seat_page(form_of)
 
 
 @seat_page

@@ -20,7 +20,7 @@ from web.visit import Visit, seat_page, seats_to_act_for
 
 JUST_RANG = timedelta(minutes=2)
 # These have buttons of their own, beside what they are about.
-ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling")
+ELSEWHERE = ("take_back", "raise_dispute", "withdraw_dispute", "issue_ruling", "recover_lost")
 
 
 @seat_page
@@ -28,13 +28,13 @@ def home(visit: Visit) -> HttpResponse:
     if visit.seat.role == Role.SPECTATOR and not visit.seat.side:
         return _hall(visit)
     fallback = "umpire" if visit.seat.role == Role.UMPIRE else "everything"
-    return visit.render(visit.own_template(visit.seat.role, fallback), **_at_hand(visit))
+    return visit.render(visit.own_template(visit.seat.role, fallback), **at_hand(visit))
 
 
 @seat_page
 def everything(visit: Visit) -> HttpResponse:
     """The general page, which needs nothing of a ruleset."""
-    return visit.render("web/everything.html", **_at_hand(visit))
+    return visit.render("web/everything.html", **at_hand(visit))
 
 
 @seat_page
@@ -69,7 +69,7 @@ def _hall(visit: Visit) -> HttpResponse:
     )
 
 
-def _at_hand(visit: Visit) -> dict[str, Any]:
+def at_hand(visit: Visit) -> dict[str, Any]:
     seat, now = visit.seat.at_table, {action["type"] for action in visit.state["allowed_actions"]}
     kinds = codec_for(visit.ruleset).actions.values()
     mine = [
@@ -90,12 +90,12 @@ def _at_hand(visit: Visit) -> dict[str, Any]:
         "just_rang_until": min(rang_at + JUST_RANG, next_bell or rang_at + JUST_RANG).isoformat()
         if rang_at
         else "",
-        "others": lambda: _players(visit),
+        "others": lambda: players_for(visit),
         "open_disputes": lambda: [each for each in docket.disputes(visit.seat) if each.status == "open"],
     }
 
 
-def _players(visit: Visit) -> list[Seat]:
+def players_for(visit: Visit) -> list[Seat]:
     """Those that this umpire can act for. A force that has been withdrawn has nothing left to do."""
     offers = (each for each in visit.state["allowed_actions"] if each["type"] == WithdrawForce.tag)
     forces = {choice.get("seat") for each in offers for choice in each["choices"]}

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from django.conf import settings
 from django.http import HttpResponse
 
 from campaigns import docket, entries, reading
@@ -31,7 +32,7 @@ TOLD = (
 
 @seat_page
 def status(visit: Visit) -> HttpResponse:
-    return visit.render(visit.own_template("status", "status"))
+    return visit.render(visit.own_template("status", "status"), serve_options=settings.SERVE_OPTIONS)
 
 
 @seat_page

@@ -145,7 +145,7 @@ class StartClock(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         _require(state, ClockStatus.NOT_STARTED)
-        yield ClockStarted(hour=1, next_bell_at=_an_hour_on(state))
+        yield ClockStarted(hour=1, next_bell_at=an_hour_on(state))
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
@@ -184,7 +184,7 @@ class ResumeClock(CampaignAction):
                 "played_on_needed", None, "played_on: the clock is held. Say whether play went on meanwhile."
             )
         if held and self.played_on:
-            yield BellRang(hour=state.campaign.game.hour, cause="outage", next_bell_at=_an_hour_on(state))
+            yield BellRang(hour=state.campaign.game.hour, cause="outage", next_bell_at=an_hour_on(state))
         else:
             yield ClockResumed(next_bell_at=state.now + timedelta(seconds=clock.seconds_left or 0))
 
@@ -238,7 +238,7 @@ class RingBell(CampaignAction):
         if self.hour != (hour := state.campaign.game.hour):
             raise Refused("wrong_hour", None, f"hour: it is hour {hour}, not hour {self.hour}.")
         running = state.campaign.clock.status is ClockStatus.RUNNING
-        yield BellRang(hour=hour, cause="umpire", next_bell_at=_an_hour_on(state) if running else None)
+        yield BellRang(hour=hour, cause="umpire", next_bell_at=an_hour_on(state) if running else None)
 
     @classmethod
     def candidates(cls, state: Moment, seat: Seat) -> Iterator[Self]:
@@ -292,7 +292,7 @@ class FollowDay(CampaignAction):
             clock = state.campaign.clock
             yield ClockStopped(seconds_left=clock.hour_ends - clock.game_time(state.now))
         else:
-            yield ClockStarted(hour=state.campaign.game.hour + 1, next_bell_at=_an_hour_on(state))
+            yield ClockStarted(hour=state.campaign.game.hour + 1, next_bell_at=an_hour_on(state))
 
 
 def due(campaign: CampaignState[Any]) -> Iterator[CampaignAction]:
@@ -306,12 +306,16 @@ def outage(moment: Moment, due: datetime) -> ClockHeld | None:
     length = campaign.clock.hour_seconds
     if late <= campaign.game.settings.hold_after_seconds and late < max(length, SHORTEST_OUTAGE_SECONDS):
         return None
+    return hold(campaign, due)
+
+
+def hold(campaign: CampaignState[Any], due: datetime) -> ClockHeld:
     # If play stopped with the server, the last entry is the best evidence of when.
-    unplayed = (due - campaign.recorded_at).total_seconds()
+    unplayed, length = (due - campaign.recorded_at).total_seconds(), campaign.clock.hour_seconds
     return ClockHeld(due_at=due, seconds_left=max(unplayed, min(length, SHORTEST_REMAINDER_SECONDS)))
 
 
-def _an_hour_on(moment: Moment) -> datetime:
+def an_hour_on(moment: Moment) -> datetime:
     return moment.now + timedelta(seconds=moment.campaign.clock.hour_seconds)
 
 

@@ -47,6 +47,7 @@ DESK_TOPICS = (
     "rules.engine.desk.score",
     "rules.engine.desk.departures",
     "rules.engine.desk.schedule",
+    "rules.engine.desk.recovery",
 )
 
 

@@ -15,6 +15,7 @@ from rules.engine.corrections.replacements import HistoryCorrected, Replacement,
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.ending import CampaignEnded
 from rules.engine.desk.founding import CampaignCreated
+from rules.engine.desk.recovery import CampaignRestored, RecoveryBegan, RecoveryEnded
 from rules.engine.desk.score import PointsAwarded, ResultCorrected
 from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.chain import GENESIS, Checkpoint, Entry, digest_of, is_signed, link
@@ -28,7 +29,10 @@ from rules.ruleset import Ruleset
 from rules.seats import EVERYONE
 from rules.values import MOST_SIDES
 
-AFTER_THE_END = (SeatAdded, SeatReissued, SeatRemoved, PointsAwarded, ResultCorrected)
+AFTER_THE_END = (
+    *(SeatAdded, SeatReissued, SeatRemoved, PointsAwarded, ResultCorrected),
+    *(CampaignRestored, RecoveryBegan, RecoveryEnded),
+)
 _read_line: Callable[[str], FaceUp | Sealed | Closing] = TypeAdapter(FaceUp | Sealed | Closing).validate_json
 
 
@@ -45,6 +49,7 @@ class Findings:
     secrets_set_by_ruling: int = 0
     first_face_down: int = 0
     corrections: int = 0
+    restores: int = 0
     server_rolls: int = 0
     entered_rolls: int = 0
     draws: int = 0
@@ -134,9 +139,10 @@ class Verifier:
         self.digests.write(bytes.fromhex(line.digest))
         for checkpoint in self.saved:
             if checkpoint.seq == seq and checkpoint.hash != line.hash:
-                raise Unsound(
-                    f"Entry {seq}: the saved checkpoint has another hash, so the log was rewritten."
-                )
+                why = "so the log was rewritten"
+                if self.found.restores or isinstance(event and event.data, CampaignRestored):
+                    why += ". It says that it was restored from a backup, which may account for that"
+                raise Unsound(f"Entry {seq}: the saved checkpoint has another hash, {why}.")
         if self.found.ended and not (event and isinstance(event.data, AFTER_THE_END) and not event.labels):
             raise Unsound(f"Entry {seq}: it comes after the end of the campaign.")
         if event and isinstance(line, FaceUp):
@@ -168,6 +174,7 @@ class Verifier:
         seq, data = event.seq, event.data
         self._check_reveal(event)
         self._check_labels(event)
+        self.found.restores += isinstance(data, CampaignRestored)
         if event.seal:
             self._seals[event.seal] = seq
         if isinstance(data, HistoryCorrected):

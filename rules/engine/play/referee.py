@@ -1,7 +1,8 @@
 """Turns an action, and all that it sets off, into entries for the log."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 from typing import Any
@@ -24,7 +25,7 @@ from rules.engine.play.decisions import (
     require_costs_accepted,
 )
 from rules.engine.play.submissions import Submission
-from rules.refusals import Forbidden
+from rules.refusals import Forbidden, Refused
 from rules.ruleset import LONGEST_CASCADE, Action, Event
 from rules.seats import EVERYONE, SYSTEM, Seat
 
@@ -44,30 +45,35 @@ class Referee:
     def create(self, created: CampaignCreated, secrets: Sequence[Event[Any]]) -> None:
         for event in (created, *secrets):
             self._write(Outcome(event), "setup", 0)
-        self._run_due()
+        self.run_due()
 
     def submit(self, sender: Seat, submission: Submission) -> None:
         if sender is not SYSTEM and self.state.seats.get(sender.name) != sender:
             raise Forbidden("This seat is no longer in the game.")
         self._run(submission, sender)
-        self._run_due()
+        self.run_due()
+
+    def by_system(self, action: Action[Any]) -> None:
+        self.submit(SYSTEM, self._by_system(action))
 
     def ring(self, hour: int) -> None:
-        self.submit(SYSTEM, self._by_system(clock.TimerRanOut(hour=max(1, hour))))
+        self.by_system(clock.TimerRanOut(hour=max(1, hour)))
 
     def catch_up(self) -> None:
         """Do what time has made due, so that no action comes between a sitting's end and its pause."""
         if clock.was_set_back(self.state, self.now):
-            self.submit(SYSTEM, self._by_system(clock.FollowTime()))
+            self.by_system(clock.FollowTime())
         if next(duties.due(self.state, self.now), None):
-            self._run_due()
+            self.run_due()
 
     def _run(self, submission: Submission, sender: Seat) -> None:
         seat, hour = acting_seat(self.state, sender, submission), hour_of(self.state, submission)
-        dice = Dice(self.seed, self.state.ledger, submission.dice, submission.total)
-        outcomes = decide(
-            Moment(self.state, self.now, self.seed, self.log, submission.id), submission.action, seat, dice
-        )
+        outcomes = self._decide(submission, seat)
+        if (faces := submission.rolled_before) and faces != _faces_shown(outcomes, sender):
+            # Its label has gone to another roll. The table played these faces, so they stand, as entered.
+            entered = replace(submission, dice=faces, total=None)
+            with suppress(Refused):
+                submission, outcomes = entered, self._decide(entered, seat)
         require_costs_accepted(self.state, submission, outcomes)
         for number, outcome in enumerate(outcomes):
             self._write(outcome, submission.id, hour, sender, seat, None if number else submission.as_input())
@@ -80,6 +86,11 @@ class Referee:
                 for tick in self.log.ruleset.ticks(outcome.event.hour):
                     self._run(self._by_system(tick), SYSTEM)
 
+    def _decide(self, submission: Submission, seat: Seat) -> list[Outcome]:
+        moment = Moment(self.state, self.now, self.seed, self.log, submission.id)
+        dice = Dice(self.seed, self.state.ledger, submission.dice, submission.total)
+        return decide(moment, submission.action, seat, dice)
+
     def _correct(self, first: int | None) -> None:
         """The new present comes from a replay of what was written, so it is what every later reader gets."""
         if first is None:
@@ -90,7 +101,7 @@ class Referee:
         self.state = replay(log.ruleset, entries, log.state_at(first - 1), overlay_of(log.ruleset, shares))
         self.reached_back_to = first
 
-    def _run_due(self) -> None:
+    def run_due(self) -> None:
         for _ in range(LONGEST_CASCADE + len(self.state.desk.letters)):
             action = next(
                 chain(duties.due(self.state, self.now), self.log.ruleset.due(self.state.game)), None
@@ -135,3 +146,8 @@ class Referee:
         fresh = [entry for entry, _ in self.written if entry.seq == seq]
         (entry,) = fresh or self.log.between(seq, seq)
         return Opened(seq=seq, body=entry.body)
+
+
+def _faces_shown(outcomes: list[Outcome], seat: Seat) -> tuple[int, ...]:
+    seen = (each for each in outcomes if seat.sees(each.event.audience()))
+    return tuple(face for each in seen for roll in each.dice for face in roll.faces)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import AfterValidator, AwareDatetime, Field, JsonValue
@@ -38,6 +38,11 @@ class ActionRequest(Strict):
     accepts: Annotated[list[Prose], Field(max_length=200)] | None = Field(
         None, description="The costs that the player was shown. If given, any other cost is a refusal."
     )
+    if_entered: Literal["ask", "count"] | None = Field(
+        None,
+        description="If it looks like something that an umpire has entered for the seat and hour: refuse it "
+        "with `already_entered`, or count it too. Left out, only a tap that was queued is asked about.",
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,7 @@ class Submission:
     hour: int | None = None
     total: int | None = None
     accepts: list[str] | None = None
+    rolled_before: tuple[int, ...] = ()  # The faces that its seat saw before a restore lost it.
 
     def as_input(self) -> Input:
         kind, data = type(self.action), self.action.model_dump(mode="json", exclude_none=True)

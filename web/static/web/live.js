@@ -1,8 +1,9 @@
 // Keeps the page current: a stream says when the log has grown, and the parts that differ are replaced.
-import { api, request } from "./api.js";
+import { api, stamped } from "./api.js";
 import { keep } from "./checkpoint.js";
 import { now, setBy, spelt, tick } from "./clock.js";
 import { all, one, pause } from "./dom.js";
+import { keepPage, survivesReload } from "./keeping.js";
 
 const SILENCE_MILLISECONDS = 25_000; // The server sends something every ten seconds.
 const CONTROLS = "a, button, input, summary, [tabindex]";
@@ -15,9 +16,15 @@ let [stale, refreshing, pressedUntil] = [false, false, 0];
 /** @param {HTMLElement | undefined} moment @param {number} asked @param {number} answered */
 function arrive(moment, asked, answered) {
   const checkpoint = JSON.parse(moment?.dataset.checkpoint ?? "");
-  setBy(moment?.dataset.serverTime ?? "", asked, answered);
+  const { serverTime = "", keptBetween } = moment?.dataset ?? {};
+  // A page that comes from this browser's own keeping is old, and says when it was asked for and answered.
+  setBy(
+    serverTime,
+    .../** @type {[number, number]} */ (keptBetween ? JSON.parse(keptBetween) : [asked, answered]),
+  );
   keep(checkpoint);
-  [seq, heardAt] = [checkpoint.seq, now()];
+  [seq, heardAt] = [checkpoint.seq, keptBetween ? Date.parse(serverTime) : now()];
+  if (keptBetween) stale = true;
 }
 
 export async function refresh() {
@@ -28,10 +35,13 @@ export async function refresh() {
     while (stale) {
       stale = false;
       const [asked, address] = [Date.now(), location.href];
-      const response = await request(address);
+      const response = await stamped(address);
       const answered = Date.now();
       if (!response.ok) throw new Error(response.statusText);
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      const html = await response.text();
+      const page = new DOMParser().parseFromString(html, "text/html");
+      const dated = html.replace('<div id="moment"', `$& data-kept-between="[${asked},${answered}]"`);
+      keepPage(address, dated, response.headers);
       const moment = one("#moment", page);
       arrive(moment, asked, answered);
       while (performance.now() < pressedUntil) await pause(50); // Never from under a finger.
@@ -133,7 +143,7 @@ async function listen(hear) {
   try {
     const response = await api(`stream?after=${seq}`, ending);
     reissued = response.status === 401;
-    if (response.status === 409) location.reload();
+    if (response.status === 409) refresh(); // It gives a cursor that is this log's.
     if (!response.ok || !response.body) return;
     const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
     let text = "";
@@ -161,10 +171,12 @@ export function showAge() {
   const banner = one("#offline");
   if (!banner) return;
   banner.hidden = connected;
+  one("#away")?.toggleAttribute("hidden", connected || reissued);
+  const warning = survivesReload() ? "" : " Do not reload it.";
   document.body.classList.toggle("offline", !connected);
   banner.textContent = reissued
     ? "This seat has been reissued or removed. Ask the umpire for its new code; your waiting taps are kept."
-    : `No connection. This page is ${spelt((now() - heardAt) / 1000)} old, and your taps will wait.`;
+    : `No connection. This page is ${spelt((now() - heardAt) / 1000)} old, and your taps will wait.${warning}`;
 }
 
 /** @param {(event: Record<string, any>) => void} hear */
@@ -172,6 +184,8 @@ export async function follow(hear) {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const began = Date.now() - performance.now();
   arrive(one("#moment"), began + load.requestStart, began + load.responseStart);
+  document.addEventListener("restored", refresh);
+  if (isSecureContext) refresh(); // So that there is a copy to keep.
   addEventListener("pointerdown", ({ target }) => {
     if (target !== one("#slider")) pressedUntil = performance.now() + 2000;
   });

@@ -1,15 +1,17 @@
 // Taps wait in the browser's storage until the server has answered them. Sending one twice is safe.
-import { actingFor, api, campaign, link, request, seat, uuid } from "./api.js";
+import { actingFor, api, link, OWN, request, uuid } from "./api.js";
 import { keep } from "./checkpoint.js";
 import { now, nowBetween } from "./clock.js";
 import { one } from "./dom.js";
+import { keepReceipt, put, stored } from "./receipts.js";
 
 /**
  * @typedef {object} Tap
  * @property {number} order
  * @property {string} label
  * @property {{id: string, type: string, data: object, dice?: number[], total?: number, on_behalf_of?: string}} action
- * @property {"waiting" | "accepted" | "refused"} status
+ * @property {"waiting" | "accepted" | "refused" | "asked" | "lost"} status An asked one may have been entered by
+ * the umpire already. A lost one was accepted by a server that has been replaced since.
  * @property {number} [madeAt]
  * @property {boolean} [tried]
  * @property {boolean} [again] It was tapped again while it waited, which may or may not have been meant.
@@ -22,16 +24,14 @@ import { one } from "./dom.js";
  */
 
 // One key for each tap, so that two tabs never overwrite each other's.
-const PREFIX = `watchkeeper:${campaign}:${seat}:tap:`;
+const PREFIX = `${OWN}tap:`;
 const TAKE_BACK_MILLISECONDS = 120_000;
 const GLANCE_MILLISECONDS = 10_000;
 const TAPS_A_BATCH = 100;
 
 /** @param {Tap["status"]} [status] @returns {Tap[]} */
 export const taps = (status) =>
-  Object.keys(localStorage)
-    .filter((key) => key.startsWith(PREFIX))
-    .map((key) => JSON.parse(localStorage.getItem(key) ?? ""))
+  stored(PREFIX)
     .filter((tap) => !status || tap.status === status)
     .sort((one, other) => one.order - other.order);
 
@@ -39,7 +39,7 @@ const announce = () => document.dispatchEvent(new Event("taps"));
 
 /** @param {Tap} tap */
 export function store(tap) {
-  localStorage.setItem(PREFIX + tap.action.id, JSON.stringify(tap));
+  put(PREFIX + tap.action.id, JSON.stringify(tap));
   announce();
 }
 
@@ -52,13 +52,15 @@ export function forget(tap) {
 /** The tap as it stands after one try. It is undefined if it was cancelled meanwhile.
  * @param {string} label @param {string} type @param {object} data @param {object} [more] Such as `dice`. */
 export async function send(label, type, data, more = {}) {
+  const own = type === "take_back" || ("on_behalf_of" in more && !more.on_behalf_of);
+  const paper = actingFor && !own ? one("#paper") : undefined; // What is typed in there was played earlier.
   const action = {
     id: uuid(),
     type,
     data,
-    on_behalf_of: type === "take_back" ? undefined : actingFor,
-    hour: Number(one("#moment")?.dataset.hour),
-    tapped_between: nowBetween(),
+    on_behalf_of: own ? undefined : actingFor,
+    hour: Number((paper ?? one("#moment"))?.dataset.hour),
+    ...(paper ? { if_entered: "ask" } : { tapped_between: nowBetween() }),
     occurred_at: new Date().toISOString(),
     accepts: [],
     ...more,
@@ -89,8 +91,9 @@ async function drain() {
     for (const tap of batch) store({ ...tap, tried: true });
     const actions = batch.map((tap) => tap.action);
     const response = await api("actions/batch", { method: "POST", body: JSON.stringify({ actions }) });
-    if ([401, 429].includes(response.status) || response.status >= 500) return;
     const body = await response.json();
+    link.held = body.code === "recovery_waits";
+    if ([401, 409, 429].includes(response.status) || response.status >= 500) return;
     const again = new Set(taps().flatMap((tap) => (tap.again ? [tap.action.id] : [])));
     for (const [index, tap] of batch.entries())
       settle({ ...tap, again: again.has(tap.action.id) }, response.ok ? body.receipts[index] : body);
@@ -98,15 +101,17 @@ async function drain() {
 }
 
 /** @param {Tap} tap @param {Record<string, any>} answer */
-function settle(tap, answer) {
+export function settle(tap, answer) {
   if (answer.status !== "accepted") {
     /** @type {import("./faults.js").Fault[]} */
     const faults = answer.faults ?? [{ field: "", message: answer.detail }];
     if (answer.rule) faults[0].message += ` (${answer.rule})`;
     const detail = faults.map((fault) => fault.message).join(" ");
-    return store({ ...tap, status: "refused", code: answer.code, faults, detail });
+    const status = answer.code === "already_entered" ? "asked" : "refused";
+    return store({ ...tap, status, code: answer.code, faults, detail });
   }
   keep(answer.checkpoint);
+  keepReceipt(tap, answer.proof);
   for (const earlier of taps("accepted"))
     store({ ...earlier, until: Math.min(earlier.until ?? 0, now() + GLANCE_MILLISECONDS) });
   /** @type {{type: string, audience: string, text: string, dice?: unknown[]}[]} */

@@ -5,10 +5,14 @@ import { showUnread } from "./desk.js";
 import { all, on, one } from "./dom.js";
 import { follow, showAge } from "./live.js";
 import { flush } from "./outbox.js";
+import { showRestore } from "./restored.js";
 import { markRepeats, pageShows } from "./taps.js";
 import { showTray } from "./tray.js";
 import { takeUpTrials } from "./trial.js";
 import "./health.js";
+import "./moving.js";
+import "./offline.js";
+import "./recover.js";
 import "./ruling.js";
 
 on("click", "[data-print]", () => print());
@@ -16,6 +20,7 @@ on("click", "[data-print]", () => print());
 function keepTime() {
   tick();
   showAge();
+  showRestore();
   showTray();
   markRepeats();
 }

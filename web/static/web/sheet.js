@@ -1,11 +1,14 @@
 // The sheet that opens over a page. Live updates never touch it, so nothing typed is lost.
-import { base } from "./api.js";
+import { base, link } from "./api.js";
 import { tick } from "./clock.js";
-import { make, on, one } from "./dom.js";
+import { on, one } from "./dom.js";
 import { showFaults } from "./faults.js";
+import { keptForm, OPENER } from "./kept_forms.js";
 import { forget } from "./outbox.js";
 import { draw } from "./parts.js";
 import { takeUpTrials } from "./trial.js";
+
+const PATIENCE_MILLISECONDS = 4000;
 
 export const sheet = /** @type {HTMLDialogElement} */ (one("#sheet"));
 const body = /** @type {HTMLElement} */ (one("#sheet-body"));
@@ -31,9 +34,20 @@ export async function mend(tap) {
 }
 
 on("htmx:afterSwap", "#sheet-body", show);
-on("htmx:sendError", "[hx-target='#sheet-body']", () => {
-  body.replaceChildren(make("p", { className: "notice bad" }, "This needs a connection."));
+
+/** @param {HTMLElement} opener */
+function showKept(opener) {
+  body.innerHTML = keptForm(opener) ?? '<p class="notice bad">This needs a connection.</p>';
   show();
+}
+
+for (const failure of ["sendError", "timeout", "responseError"]) on(`htmx:${failure}`, OPENER, showKept);
+on("htmx:configRequest", OPENER, (opener, event) => {
+  if (!keptForm(opener)) return;
+  /** @type {CustomEvent} */ (event).detail.timeout = PATIENCE_MILLISECONDS;
+  if (link.up) return;
+  event.preventDefault();
+  showKept(opener);
 });
 
 // What a form showed no longer holds once the form has changed.

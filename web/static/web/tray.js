@@ -1,13 +1,14 @@
 // The taps at the foot of the page. It is one row high, unless it is unfolded or something was refused.
+import { uuid } from "./api.js";
 import { now } from "./clock.js";
 import { make, on, one } from "./dom.js";
-import { forget, send, store, taps } from "./outbox.js";
+import { flush, forget, send, store, taps } from "./outbox.js";
 import { mend } from "./sheet.js";
 
 /** @typedef {import("./outbox.js").Tap} Tap */
 
 const tray = one("#outbox");
-const URGENCY = ["refused", "waiting", "accepted"];
+const URGENCY = ["asked", "refused", "waiting", "lost", "accepted"];
 // These have sheets of their own, or no form at all.
 const FORMLESS = [
   "issue_ruling",
@@ -19,6 +20,9 @@ const FORMLESS = [
 ];
 let [shown, unfolded] = ["", false];
 
+/** @param {Tap} tap */
+const needsAnswer = ({ status }) => status === "refused" || status === "asked";
+
 export function showTray() {
   for (const tap of taps()) if (tap.until && tap.until < now()) forget(tap);
   const listed = taps()
@@ -29,7 +33,7 @@ export function showTray() {
   if (!tray || shown === JSON.stringify([listed, undoable, unfolded])) return;
   shown = JSON.stringify([listed, undoable, unfolded]);
   const rows = listed.map((tap) => row(tap, tap.action.id === undoable));
-  const folded = listed.filter((tap, index) => index && tap.status !== "refused" && !unfolded);
+  const folded = listed.filter((tap, index) => index && !needsAnswer(tap) && !unfolded);
   for (const tap of folded) rows[listed.indexOf(tap)].hidden = true;
   if (folded.length || unfolded)
     rows[0].append(make("button", { name: "fold" }, unfolded ? "Fewer" : `${folded.length} more`));
@@ -37,15 +41,18 @@ export function showTray() {
 }
 
 /** @param {Tap} tap @param {boolean} undoable */
-function row({ label, status, detail, action, tried, again }, undoable) {
-  const text = status === "refused" ? `${label}: ${detail}` : (detail ?? label);
+function row(tap, undoable) {
+  const { label, status, detail, action, tried, again } = tap;
+  const text = needsAnswer(tap) ? `${label}: ${detail}` : (detail ?? label);
   /** @type {[string, string, unknown][]} */
   const buttons = [
     ["take-back", "Take back", undoable],
-    ["again", "Once more", again && status !== "refused" && !action.dice?.length && !action.total],
+    ["again", "Once more", again && !needsAnswer(tap) && !action.dice?.length && !action.total],
     ["cancel", "Cancel", status === "waiting" && !tried],
     ["mend", "Mend", status === "refused" && !FORMLESS.includes(action.type)],
-    ["dismiss", "×", status !== "waiting"],
+    ["same", "Yes: the same", status === "asked"],
+    ["count", "No: count it too", status === "asked"],
+    ["dismiss", "×", status === "accepted" || status === "refused"],
   ];
   return make(
     "li",
@@ -67,6 +74,11 @@ on("click", "#outbox button", ({ name, value }) => {
   else if (name === "again") {
     store({ ...tap, again: false });
     send(tap.label, tap.action.type, tap.action.data, { on_behalf_of: tap.action.on_behalf_of });
+  } else if (name === "count") {
+    const action = { ...tap.action, id: uuid(), if_entered: "count" };
+    store({ order: tap.order, label: tap.label, action, status: "waiting" });
+    forget(tap);
+    flush();
   } else if (name !== "cancel" || !tap.tried) forget(tap);
   if (name === "take-back") send("Take back", "take_back", { action: value });
   showTray();
