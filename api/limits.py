@@ -2,6 +2,7 @@
 
 JSON_BYTES = 1_000_000
 UPLOAD_BYTES = 5_100_000  # A file at its own limit, with room for the form around it.
+BACKUP_BYTES = 200_000_000  # On the organiser's page. The command takes any size.
 PAGE_EVENTS = 1000
 BATCH_ACTIONS = 500
 STREAMS = 5000  # Of one process.

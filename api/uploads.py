@@ -15,9 +15,9 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 OVER_LIMIT = "watchkeeper.over_limit"  # In the scope of a request whose body was left unread.
 
 
-def whole_bodies(inner: Application, limit_for: Callable[[str], int]) -> Application:
+def whole_bodies(inner: Application, limit_for: Callable[[Message], int]) -> Application:
     async def application(scope: Message, receive: Receive, send: Send) -> None:
-        limit, body, more = limit_for(scope["path"]), bytearray(), True
+        limit, body, more = limit_for(scope), bytearray(), True
         over = int(dict(scope["headers"]).get(b"content-length", 0)) > limit
         while more and not over:
             message = await receive()

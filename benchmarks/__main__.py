@@ -12,7 +12,7 @@ from functools import cache
 
 from benchmarks.rig import Row, installation
 
-SECTIONS = ("replay", "scaling", "http", "streams", "bells", "homebrew", "reach", "memory")
+SECTIONS = ("replay", "scaling", "http", "copy", "streams", "bells", "homebrew", "reach", "memory")
 STORES = ("sqlite", "postgresql")
 
 
@@ -21,7 +21,18 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
 
     installation.configure()
     installation.migrate()
-    from benchmarks import bells, homebrew, load, long_game, memory, reach, replay, scaling, streams
+    from benchmarks import (
+        bells,
+        homebrew,
+        load,
+        long_game,
+        memory,
+        reach,
+        replay,
+        running_copy,
+        scaling,
+        streams,
+    )
 
     played = cache(long_game.build)
     if "bells" in sections:  # First, while no other campaign has a bell coming.
@@ -31,6 +42,8 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from homebrew.bells()
     if "http" in sections:
         yield from load.rates()
+    if "copy" in sections and not os.environ["DATABASE_URL"]:  # Only a laptop keeps one.
+        yield from running_copy.cost()
     if "streams" in sections:
         yield from streams.holding(relay_redis)
     if "reach" in sections and not os.environ["DATABASE_URL"]:  # It uses no database.

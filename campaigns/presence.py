@@ -11,7 +11,7 @@ from pydantic import Field
 from redis import RedisError
 
 from campaigns import broker, entries
-from campaigns.models import Seat
+from campaigns.models import Campaign, Seat
 from rules.engine.desk.clock import ClockStarted
 from rules.engine.desk.messages import MessageSent
 from rules.seats import PLAYERS
@@ -49,15 +49,20 @@ def of_seats(umpire: Seat) -> list[Presence]:
     since = entries.latest_of(campaign, (ClockStarted.tag, *campaign.ruleset.pages.period_ends), 1)
     lately = campaign.entries.filter(seq__gt=max(since, default=0)).exclude(type=MessageSent.tag)
     acted = {name for name, audience in lately.values_list("seat", "audience") if eyes.sees(audience)}
-    connected = _connected([_key(campaign.id, each.name) for each in seats])
+    here = connected(campaign)
     return [
         Presence(
             seat=each.name,
-            connected=_key(campaign.id, each.name) in connected,
+            connected=each.name in here,
             acted=each.name in acted if each.role in PLAYERS else None,
         )
         for each in seats
     ]
+
+
+def connected(campaign: Campaign) -> set[str]:
+    names = {_key(campaign.id, name): name for name in campaign.seats.values_list("name", flat=True)}
+    return {names[key] for key in _connected(list(names))}
 
 
 def _connected(keys: list[str]) -> set[str]:

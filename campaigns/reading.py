@@ -39,6 +39,13 @@ def present_state(seat: Seat) -> State:
     return state.model_copy(update={"server_time": now, "allowed_actions": allowed})
 
 
+def forget() -> None:
+    """After a restore, which may change what is shown without changing the log."""
+    with _lock:
+        _last_shown.clear()
+    _timeless.cache_clear()
+
+
 def as_json(present: State) -> bytes:
     """Only the time is written afresh."""
     return b'%s,"server_time":%s}' % (_timeless(present), to_json(present.server_time))

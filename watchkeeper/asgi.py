@@ -8,17 +8,32 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from api import limits
+from api.uploads import Message
+from watchkeeper.pausing import GATE
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "watchkeeper.settings")
 
 
 def build() -> Any:
     wsgi: Any = get_wsgi_application()
-    django: Any = WSGIMiddleware(wsgi, workers=settings.REQUEST_THREADS)
+    django: Any = WSGIMiddleware(GATE.before(wsgi), workers=settings.REQUEST_THREADS)
 
-    from api import limits, uploads, write_queue
+    from api import uploads, write_queue
     from api.streaming.front import with_streams
 
-    return with_streams(uploads.whole_bodies(write_queue.queueing_writers(django), limits.body_bytes))
+    return with_streams(uploads.whole_bodies(write_queue.queueing_writers(django), _body_bytes))
+
+
+def _body_bytes(scope: Message) -> int:
+    """Nobody but the organiser can make the server hold as much as a backup."""
+    if scope["path"] == "/backups/restore":
+        from api.endpoint import is_organisers
+
+        header = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        if is_organisers(header.partition(" ")[2].strip()):
+            return limits.BACKUP_BYTES
+    return limits.body_bytes(scope["path"])
 
 
 application = build()

@@ -5,10 +5,12 @@ brought up to date by the same migrations as any other database.
 """
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.db import DEFAULT_DB_ALIAS, connection
 
@@ -19,6 +21,7 @@ from watchkeeper.files import written_whole
 from watchkeeper.scratch import connected, folder_in, inspect, migrated, plain_file_errors
 
 DAMAGED = "watchkeeper-damaged.zip"
+PIECE_BYTES = 1 << 22  # After each, a thread of a busy server waits its turn for Python.
 
 
 def back_up(data: Path | None, file: Path) -> int:
@@ -53,13 +56,28 @@ def save(file: Path, *, verify: bool) -> int:
         with migrated(database, "saving"):
             campaigns, fault = inspect("saving") if verify else (0, None)
         file = file.with_name(DAMAGED) if fault else file
-        with written_whole(file) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.write(database, data_folder.DATABASE)
-            for variable, name in data_folder.KEYS.items():
-                archive.writestr(name, data_folder.key(variable))
+        pack(database, file, {})
     if fault:
         raise Failure(f"The data could not be restored. {fault} It is copied to {file} instead.")
     return campaigns
+
+
+def pack(database: Path, file: Path, notes: dict[str, str]) -> None:
+    keys = {name: data_folder.key(variable) for variable, name in data_folder.KEYS.items()}
+    with written_whole(file) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        large = database.stat().st_size > ZIP64_LIMIT // 2
+        with database.open("rb") as source, archive.open(database.name, "w", force_zip64=large) as packed:
+            shutil.copyfileobj(source, packed, PIECE_BYTES)
+        for name, text in (keys | notes).items():
+            archive.writestr(name, text)
+
+
+def run_command(*arguments: str | Path) -> None:
+    """For a server, whose play must not wait for a backup's replay."""
+    command = [sys.executable, "-P", "-m", "watchkeeper", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        raise Failure(done.stderr.strip().rpartition("\n")[2] or "It was stopped.")
 
 
 @contextmanager

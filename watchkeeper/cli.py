@@ -11,6 +11,7 @@ import typer
 
 from watchkeeper.commands import (
     backup,
+    doctor,
     health,
     restore,
     roster,
@@ -38,6 +39,7 @@ for command in (
     scenario.scenario,
     verify.verify,
     health.health,
+    doctor.doctor,
 ):
     app.command()(plain_failures()(command))
 app.add_typer(table.app, name="table")

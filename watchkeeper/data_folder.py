@@ -9,6 +9,7 @@ from watchkeeper.files import written_whole
 # The environment variable that overrides each key, and the file that keeps it otherwise.
 KEYS = {"WATCHKEEPER_ORGANISER_TOKEN": "organiser-token", "WATCHKEEPER_SECRET_KEY": "secret-key"}
 DATABASE = "watchkeeper.sqlite3"
+ADDRESS = "address"  # Where it was last served, for `watchkeeper doctor`.
 
 
 def location() -> Path:

@@ -8,11 +8,13 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import BinaryIO
 
+PARTIAL = ".partial-"  # Begins the name of all that is not finished.
+
 
 @contextmanager
 def written_whole(file: Path) -> Iterator[BinaryIO]:
     """Only its owner can read the new one."""
-    descriptor, name = mkstemp(dir=file.parent, prefix=".partial-")
+    descriptor, name = mkstemp(dir=file.parent, prefix=PARTIAL)
     try:
         with os.fdopen(descriptor, "wb") as stream:
             yield stream
@@ -30,3 +32,9 @@ def move_into_place(new: Path, file: Path) -> None:
             with suppress(OSError):  # Not every kind of volume can.
                 fcntl.fcntl(stream, fcntl.F_FULLFSYNC)
     new.replace(file)
+    with suppress(OSError):  # The new name must reach the disk too. Windows cannot open a folder.
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

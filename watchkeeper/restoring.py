@@ -34,14 +34,17 @@ def restore(data: Path | None, file: Path, *, replace: bool) -> tuple[int, Path 
 
 def _restore(file: Path, *, replace: bool) -> tuple[int, Path | None]:
     from campaigns import transfer
+    from campaigns.models import Snapshot
 
     with installation.hold_data_folder(), folder_in(data_folder.location()) as scratch:
         keys = _unpack(file, unpacked := Path(scratch, data_folder.DATABASE))
         with migrated(unpacked, ALIAS):
+            with installation.plain_database_errors(ALIAS):
+                Snapshot.objects.using(ALIAS).all().delete()  # No hash vouches for what they hold.
             campaigns, fault = inspect(ALIAS)
             if fault:
                 raise Failure(f"{file} cannot be restored. {fault} Nothing was changed. Try an earlier one.")
-            if (occupied := _is_occupied()) and not replace:
+            if (occupied := is_occupied()) and not replace:
                 raise Failure(
                     f"There is data in {connection.settings_dict['NAME']} already. "
                     "Add --replace to put it aside, or choose another place."
@@ -64,10 +67,13 @@ def _restore(file: Path, *, replace: bool) -> tuple[int, Path | None]:
 def _unpack(file: Path, database: Path) -> dict[str, str]:
     try:
         with ZipFile(file) as archive:
-            if archive.getinfo(data_folder.DATABASE).file_size > shutil.disk_usage(database.parent).free:
+            # Safari unpacks what it downloads, and zipping that again puts it in a folder.
+            members = {member.filename.rpartition("/")[2]: member for member in archive.infolist()}
+            if members[data_folder.DATABASE].file_size > shutil.disk_usage(database.parent).free:
                 raise OSError(errno.ENOSPC, "")
-            archive.extract(data_folder.DATABASE, database.parent)
-            keys = {name: archive.read(name).decode() for name in data_folder.KEYS.values()}
+            with archive.open(members[data_folder.DATABASE]) as packed, database.open("wb") as target:
+                shutil.copyfileobj(packed, target)
+            keys = {name: archive.read(members[name]).decode() for name in data_folder.KEYS.values()}
         with closing(sqlite3.connect(database)) as unpacked:
             unpacked.execute("SELECT version FROM campaigns_release")
             if unpacked.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
@@ -90,7 +96,7 @@ def _require_servers_stopped() -> None:
             raise Failure("A server or worker is using this database. Stop it first.")
 
 
-def _is_occupied() -> bool:
+def is_occupied() -> bool:
     from campaigns import releases
     from campaigns.models import Campaign, WorkbookDraft
 

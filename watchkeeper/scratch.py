@@ -11,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
 from campaigns import disk
 from watchkeeper import installation
 from watchkeeper.failure import Failure
+from watchkeeper.files import PARTIAL
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def plain_file_errors(what: str) -> Iterator[None]:
 
 @contextmanager
 def folder_in(folder: Path) -> Iterator[Path]:
-    with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+    with TemporaryDirectory(dir=folder, prefix=PARTIAL) as scratch:
         try:
             yield Path(scratch)
         except (Failure, DatabaseError):

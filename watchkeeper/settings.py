@@ -30,6 +30,7 @@ LISTENING = ("", 0)  # Its host and port.
 SCHEME = "http"
 CERTIFIED_NAMES: tuple[str, ...] = ()  # The hosts that its own certificate is for.
 LOCAL_NAME = ""  # The one that it announces, such as hall.local.
+KEPT_AWAKE = False
 SERVE_OPTIONS = ""  # Those that a spare laptop must repeat, ready to print.
 
 INSTALLED_APPS = [
@@ -62,7 +63,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [folder / "templates" for folder in _RULESET_FOLDERS],
         "APP_DIRS": True,
-        "OPTIONS": {"builtins": ["django.templatetags.static", "web.tags"]},
+        "OPTIONS": {"builtins": ["django.templatetags.static", "web.tags", "web.server_tags"]},
     }
 ]
 STATICFILES_DIRS = [folder / "static" for folder in _RULESET_FOLDERS if (folder / "static").is_dir()]
@@ -73,8 +74,14 @@ WHITENOISE_MAX_AGE = 60  # Short, since the files keep their names in an upgrade
 if origins := [each.strip().rstrip("/") for each in env.list("WATCHKEEPER_CORS_ORIGINS", default=[])]:
     MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")
     CORS_ALLOW_ALL_ORIGINS, CORS_ALLOWED_ORIGINS, CORS_URLS_REGEX = "*" in origins, origins, r"^/api/"
-    CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match", "last-event-id"]
-    CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Server-Time"]
+    CORS_ALLOW_HEADERS = [
+        "authorization",
+        "content-type",
+        "if-none-match",
+        "last-event-id",
+        "watchkeeper-stamp",
+    ]
+    CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Server-Time", "Watchkeeper-Stamp"]
 
 APPEND_SLASH = False
 ROOT_URLCONF = "watchkeeper.urls"

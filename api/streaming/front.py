@@ -23,11 +23,12 @@ def with_streams(inner: Application) -> Application:
                 message["more_body"] = True
             await send(message)
 
+        restores = HUB.restores
         await inner(scope, receive, hold_open)
         if SUBSCRIPTION in scope:
             async with asyncio.TaskGroup() as group:
                 tap = Tap(send)
-                work = (tap.pour(scope[SUBSCRIPTION]), tap.stalled(), _hung_up(receive))
+                work = (tap.pour(scope[SUBSCRIPTION], restores), tap.stalled(), _hung_up(receive))
                 tasks = [group.create_task(each) for each in work]
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 for task in tasks:
@@ -44,8 +45,8 @@ class Tap:
         self._send = send
         self._sending_since: float | None = None
 
-    async def pour(self, subscription: Subscription) -> None:
-        async with aclosing(HUB.stream(subscription)) as stream:
+    async def pour(self, subscription: Subscription, restores: int) -> None:
+        async with aclosing(HUB.stream(subscription, restores)) as stream:
             async for chunk in stream:
                 self._sending_since = monotonic()
                 await self._send({"type": "http.response.body", "body": chunk, "more_body": True})

@@ -65,20 +65,23 @@ class Feed:
 class Hub:
     def __init__(self) -> None:
         self.streams, self.closing = 0, False
+        self.restores = 0  # A stream that was allowed before one must not go on after it.
         self._feeds: dict[UUID, Feed] = {}
         # Those catching up have threads of their own, so that they never delay the news.
         self._live, self._backlog = (ThreadPoolExecutor(2, name) for name in ("streams", "backlog"))
         self._poller: asyncio.Task[None] | None = None
 
-    async def stream(self, wanted: Subscription) -> AsyncGenerator[bytes]:
+    async def stream(self, wanted: Subscription, restores: int = 0) -> AsyncGenerator[bytes]:
+        if restores != self.restores:
+            return
         feed, cursor = self._join(wanted), wanted.after
         try:
-            while not self.closing:
+            while not self.closing and restores == self.restores:
                 stirred = feed.stirred
                 reading = feed.since(cursor) or await self._ask(
                     self._backlog, frames.read, wanted.campaign, cursor
                 )
-                if reading.issues.get(wanted.seat.name, 0) > wanted.issue:
+                if restores != self.restores or reading.issues.get(wanted.seat.name, 0) > wanted.issue:
                     return
                 if reading.frames:
                     eyes, cursor = eyes_of(wanted.seat, reading.ended), reading.frames[-1].seq
@@ -100,6 +103,19 @@ class Hub:
         for feed in self._feeds.values():
             feed.stir()
 
+    def end_streams(self) -> None:
+        """From any thread, as the database is about to be replaced."""
+        self.restores += 1
+        if self._poller:
+            self._poller.get_loop().call_soon_threadsafe(self._drop_feeds)
+
+    def _drop_feeds(self) -> None:
+        while self._feeds:
+            _, feed = self._feeds.popitem()
+            feed.stir()
+            if feed.follower:
+                feed.follower.cancel()
+
     def _join(self, wanted: Subscription) -> Feed:
         if self._poller is None:
             loop = asyncio.get_running_loop()
@@ -116,7 +132,7 @@ class Hub:
     def _leave(self, wanted: Subscription, feed: Feed) -> None:
         feed.listeners -= Counter([wanted.seat.name])
         self.streams -= 1
-        if not feed.listeners and feed.follower:
+        if not feed.listeners and feed.follower and self._feeds.get(wanted.campaign) is feed:
             feed.follower.cancel()
             del self._feeds[wanted.campaign]
 

@@ -52,3 +52,21 @@ def test_cards_give_the_default_routes_address_as_it_is_now_and_offer_the_others
     first, others = cards(vboxnet0=VIRTUAL, tun0=VPN, en0=WIFI)
     assert (first, set(others)) == (f"http://{WIFI}:8000", {f"http://{VIRTUAL}:8000", f"http://{VPN}:8000"})
     addresses._own_addresses.cache_clear()
+
+
+def test_a_name_comes_before_the_numbers_which_can_still_be_picked(campaign, monkeypatch, settings):
+    def cards(host="localhost:8000", **params):
+        listed = campaign.request("GET", "umpire", "seats", headers={"Host": host}, params=params).json()
+        return [listed["seats"][0]["join_url"].partition("/join")[0], *listed["other_addresses"]]
+
+    monkeypatch.setattr(addresses, "_own_addresses", lambda: [WIFI])
+    settings.LISTENING, settings.LOCAL_NAME = ("0.0.0.0", 8000), "hall.local"
+    name, number = "http://hall.local:8000", f"http://{WIFI}:8000"
+    assert cards() == cards(f"{WIFI}:8000") == cards(address="http://elsewhere.example") == [name, number]
+    assert cards(address=number) == [number, name]
+
+    settings.LOCAL_NAME, settings.SCHEME = "", "https"
+    settings.CERTIFIED_NAMES = ("localhost", "*.club.example", "hall.example", "127.0.0.1")
+    assert cards() == ["https://hall.example:8000", f"https://{WIFI}:8000"]
+    hosts = ("hall.example", "hall.club.example", "a.b.club.example", WIFI)
+    assert [addresses.certified(f"https://{host}:8000") for host in hosts] == [True, True, False, False]

@@ -23,6 +23,7 @@ from tests.support.processes import Deployment, succeeds
 from tests.support.remote import Campaign
 
 ARCTIC = installed()["arctic-strike"]
+HOUR_SECONDS = 2
 ORDERS = ("roll_command", "report_combat", "deliver_lori", "shell_base", "report_losses")
 
 
@@ -48,16 +49,15 @@ def acknowledged(phones):
     return {receipt["id"]: receipt for receipt in receipts if receipt["status"] == "accepted"}
 
 
-def rolls(events):
-    return [roll["faces"] for event in events for roll in event["dice"]]
+def rolls(events, action):
+    return [roll["faces"] for event in events if event["action"] == action for roll in event["dice"]]
 
 
-def dead_log(laptop, phones):
-    """As far as any phone had seen it."""
-    seen = max(phone.store.execute("SELECT seq FROM stamps").fetchone()[0] for phone in phones)
+def dead_log(laptop):
     with closing(sqlite3.connect(laptop.folder / "data" / "watchkeeper.sqlite3")) as database:
-        entries = "SELECT seq, audience, body, hash FROM campaigns_entry WHERE seq <= ? ORDER BY seq"
-        return database.execute(entries, (seen,)).fetchall()
+        return database.execute(
+            "SELECT seq, audience, body, hash FROM campaigns_entry ORDER BY seq"
+        ).fetchall()
 
 
 def again(attempt):
@@ -67,22 +67,16 @@ def again(attempt):
     return attempt()
 
 
-def die_and_recover(folder, backup, random):
-    """Whether the dead log held an action that nobody was told of, and how many actions came back."""
-    for name in ("old", "new"):
-        (folder / name).mkdir(parents=True)
-    files = [str(folder / f"{number}.db") for number in range(20)]
-    with Deployment("laptop", folder / "old", forks=True) as old, ThreadPoolExecutor(20) as pool:
-        campaign = Campaign(
-            old.start("--backup-to", folder / "stick").http, hour_seconds=2, dice_seed=None
-        ).start()
-        seats = list(islice(cycle(["nato-staff", "pact-staff", *campaign.view()["battlegroups"]]), 20))
-        succeeds(old.run("watchkeeper", "backup", folder / "stick" / "older.zip"))
-        eventually((folder / "stick" / "latest.zip").exists)
-        phones = [Client(file) for file in files]
-        for phone, seat in zip(phones, seats, strict=True):
-            phone.join(old.url, campaign.seats[seat]["join_code"])
-            phone.state()
+def play_until_the_plug_is_pulled(old, stick, files, random):
+    http = old.start("--backup-to", stick).http
+    campaign = Campaign(http, hour_seconds=HOUR_SECONDS, dice_seed=None).start()
+    seats = list(islice(cycle(["nato-staff", "pact-staff", *campaign.view()["battlegroups"]]), len(files)))
+    succeeds(old.run("watchkeeper", "backup", stick / "older.zip"))
+    eventually((stick / "latest.zip").exists)
+    for file, seat in zip(files, seats, strict=True):
+        (phone := Client(file)).join(old.url, campaign.seats[seat]["join_code"])
+        phone.state()
+    with ThreadPoolExecutor(len(files)) as pool:
         playing = [
             pool.submit(play, *each, Random(random.random())) for each in zip(files, seats, strict=True)
         ]
@@ -92,40 +86,58 @@ def die_and_recover(folder, backup, random):
             time.sleep(3 * random.random())
         finally:
             old.kill()
-        for each in playing:
-            each.result()
-        rows = dead_log(old, phones)
+    assert [each.result() for each in playing] == [None] * len(files)
+    return campaign
+
+
+def die_and_recover(folder, backup, random):
+    """How many actions came back, and how many the dead server had logged but not yet answered."""
+    for name in ("old", "new"):
+        (folder / name).mkdir(parents=True)
+    files = [str(folder / f"{number}.db") for number in range(20)]
+    with Deployment("laptop", folder / "old", forks=True) as old:
+        campaign, dead = play_until_the_plug_is_pulled(old, folder / "stick", files, random), dead_log(old)
     shutil.rmtree(folder / "old")
-    told, before = acknowledged(phones), replay(ARCTIC, rows)
-    unanswered = {body["action"] for *_, text, _ in rows if "seat" in (body := json.loads(text))} - set(told)
-    unanswered -= {json.loads(rows[1][2])["action"]}  # The umpire's start.
+    phones = [Client(file) for file in files]
+    told, seen = (
+        acknowledged(phones),
+        max(each.store.execute("SELECT seq FROM stamps").fetchone()[0] for each in phones),
+    )
+    time.sleep(HOUR_SECONDS)  # The bell runs out while the stick is carried over.
 
     with Deployment("laptop", folder / "new", forks=True) as new:
         succeeds(new.run("watchkeeper", "restore", folder / "stick" / backup))
-        campaign.http = new.start().http
-        in_backup = {event["action"] for event in campaign.events()}
+        campaign.http, hashes = new.start().http, {row[3] for row in dead}
+        restored = [event for event in campaign.events() if event["hash"] in hashes]
+        known = dead[: max(seen, len(restored))]  # What came after that, nobody was ever told of.
+        since = {body["action"] for row in known[len(restored) :] if "seat" in (body := json.loads(row[2]))}
         for phone in phones:
             phone.move(new.url)
             again(phone.state)
-        seen = campaign.read("umpire", "lost")
-        assert {each["id"] for each in seen["actions"]} == set(told) - in_backup
-        assert bool(seen["missing"]) == bool(unanswered - in_backup)
+        lost, unanswered = campaign.read("umpire", "lost"), since - set(told)
+        assert {each["id"] for each in lost["actions"]} == set(told) - {each["action"] for each in restored}
+        assert bool(lost["missing"]) == bool(unanswered)
         campaign.act("umpire", "recover_lost")
-        if not seen["missing"] and campaign.hour == before.game.hour:
+        before = replay(ARCTIC, known)
+        assert campaign.hour == before.game.hour
+        if not unanswered:  # Otherwise that comes from its phone's queue, as a new tap.
             game = view_state(ARCTIC, before, before.seats["umpire"], ended=False).game
             assert campaign.view() == game.model_dump(mode="json")
         for phone in phones:
             again(phone.flush)
-        log = campaign.events()
-        times = Counter(event["action"] for event in log if event["input"])
-        assert (max(times.values()), set(told) - set(times)) == (1, set())
-        for key, receipt in told.items():
-            own = (each for each in receipt["events"] if each["action"] == key)
-            assert rolls(each for each in log if each["action"] == key) == rolls(own)
+        assert_each_is_there_once(campaign, told)
         assert set(acknowledged(phones)) >= set(told)
-        campaign.act("umpire", "end_campaign")
-        Verifier(campaign.get("umpire", "export").text.splitlines, io.BytesIO()).verify()
-    return bool(seen["missing"]), len(seen["actions"])
+    return len(lost["actions"]), len(unanswered)
+
+
+def assert_each_is_there_once(campaign, told):
+    log = campaign.events()
+    times = Counter(event["action"] for event in log if event["input"])
+    assert (max(times.values()), set(told) - set(times)) == (1, set())
+    for key, receipt in told.items():
+        assert rolls(log, key) == rolls(receipt["events"], key)
+    campaign.act("umpire", "end_campaign")
+    Verifier(campaign.get("umpire", "export").text.splitlines, io.BytesIO()).verify()
 
 
 @pytest.mark.slow
@@ -136,5 +148,5 @@ def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup):
         die_and_recover(tmp_path / str(number), backup, random)
         for number in range(request.config.getoption("--deaths"))
     ]
-    print(backup, "unanswered, recovered:", deaths)
-    assert any(recovered for _, recovered in deaths)
+    print(backup, "recovered and unanswered:", deaths)
+    assert any(recovered for recovered, _ in deaths)

@@ -17,24 +17,19 @@ def serve(
     ] = False,
     ticks: Annotated[bool, typer.Option(help="Run Celery's worker and beat in this process.")] = True,
     backup_to: Annotated[
-        Path | None, typer.Option(help="Save a backup in this folder at every bell.")
+        Path | None, typer.Option(help="Keep a running copy in this folder, and a backup of every bell.")
     ] = None,
     keep: Annotated[int, typer.Option(min=1, help="How many of those backups to keep.")] = 5,
     tls_cert: Annotated[Path | None, typer.Option(help="Serve HTTPS with this certificate (PEM).")] = None,
     tls_key: Annotated[Path | None, typer.Option(help="That certificate's private key (PEM).")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Announce NAME.local, an address that a spare laptop can take over.")
+    ] = None,
 ) -> None:
     """Migrate the database, then serve the API and ring the bells."""
-    from watchkeeper import server, tls
+    from watchkeeper import local_name, server, tls
 
-    certificate = tls.checked(tls_cert, tls_key)
-    server.serve(
-        console,
-        data,
-        host,
-        port,
-        certificate=certificate,
-        sample=sample,
-        ticks=ticks,
-        backup_to=backup_to,
-        keep=keep,
+    place = server.Place(
+        host, port, "" if name is None else local_name.checked(name, host), tls.checked(tls_cert, tls_key)
     )
+    server.serve(console, data, place, sample=sample, ticks=ticks, backup_to=backup_to, keep=keep)

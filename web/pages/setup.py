@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic_core import to_json
 
 from api.endpoint import require_organiser
+from api.limits import BACKUP_BYTES
 from api.problems import too_large
 from api.routes.rulesets import ruleset_named
 from api.uploads import OVER_LIMIT
@@ -58,6 +60,12 @@ def sample(request: HttpRequest, ruleset: str) -> HttpResponse:
     response = HttpResponse(to_json(ruleset_named(ruleset).sample_campaign(), indent=2), "application/json")
     response["Content-Disposition"] = f'attachment; filename="{ruleset}.json"'
     return response
+
+
+@page
+def backups(request: HttpRequest) -> HttpResponse:
+    context = {"laptop": connection.vendor == "sqlite", "most_megabytes": BACKUP_BYTES // 1_000_000}
+    return render(request, "web/backups.html", context)
 
 
 def _drawn(request: HttpRequest, rules: Ruleset[Any], campaign: Json, scenario: Scenario) -> HttpResponse:

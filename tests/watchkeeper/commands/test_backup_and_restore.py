@@ -76,8 +76,8 @@ def test_a_laptop_saves_a_backup_at_each_bell_and_keeps_the_last_few(laptop, tmp
     for number in (1, 2, 3):
         campaign.bell()
         eventually(lambda number=number: list(tmp_path.glob(f"stick/*-00000{number}-*")))
-    eventually(lambda: len(list(tmp_path.glob("stick/*"))) == 2)
-    latest = max(tmp_path.glob("stick/*"))
+    eventually(lambda: len(list(tmp_path.glob("stick/watchkeeper-*"))) == 2)
+    latest = max(tmp_path.glob("stick/watchkeeper-*"))
     assert latest.stat().st_mode & 0o077 == 0
     assert "Stop it first" in refusal(laptop.run("watchkeeper", "restore", latest, "--replace"))
     laptop.kill()
@@ -163,3 +163,31 @@ def test_a_failed_backup_or_restore_names_the_file_and_the_remedy(laptop, tmp_pa
     ):
         told = refusal(laptop.run("watchkeeper", command, file))
         assert (file in told, remedy in told) == (True, True), told
+
+
+def test_a_backup_that_was_unpacked_and_zipped_again_in_its_folder_is_restored(laptop, tmp_path):
+    Campaign(laptop.start().http)
+    succeeds(laptop.run("watchkeeper", "backup", "good.zip"))
+    with ZipFile(tmp_path / "good.zip") as good, ZipFile(tmp_path / "again.zip", "w") as again:
+        for name in good.namelist():
+            again.writestr(f"good/{name}", good.read(name))
+            again.writestr(f"__MACOSX/good/._{name}", "")
+    assert "1 campaign" in succeeds(laptop.run("watchkeeper", "restore", "again.zip", "--data", "new"))
+
+
+def test_a_restore_trusts_no_snapshot(laptop, tmp_path):
+    campaign = Campaign(laptop.start().http)
+    succeeds(laptop.run("watchkeeper", "backup", "good.zip"))
+    with ZipFile(tmp_path / "good.zip") as good, ZipFile(tmp_path / "edited.zip", "w") as edited:
+        with closing(sqlite3.connect(good.extract("watchkeeper.sqlite3", tmp_path))) as database, database:
+            database.execute(
+                "INSERT INTO campaigns_snapshot (campaign_id, fingerprint, seq, ruling, hash, state) "
+                "VALUES (?, '', 1, 0, '', '{}')",
+                [campaign.id.replace("-", "")],
+            )
+        edited.write(tmp_path / "watchkeeper.sqlite3", "watchkeeper.sqlite3")
+        for name in ("organiser-token", "secret-key"):
+            edited.writestr(name, good.read(name))
+    succeeds(laptop.run("watchkeeper", "restore", "edited.zip", "--data", "new"))
+    with closing(sqlite3.connect(tmp_path / "new" / "watchkeeper.sqlite3")) as database:
+        assert database.execute("SELECT * FROM campaigns_snapshot").fetchall() == []

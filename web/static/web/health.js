@@ -1,13 +1,36 @@
 // What an umpire is told of the server itself.
 import { request } from "./api.js";
-import { one } from "./dom.js";
+import { all, one } from "./dom.js";
 
-async function watchTicks() {
+/** @type {number | null} When the copy last held everything. It ages by itself if the server falls silent. */
+let copiedAt = null;
+
+async function watchServer() {
   const warning = one("#ticks-stopped");
   const health = warning && (await request("/api/v1/health").then((response) => response.json()));
   if (!health) return;
   warning.hidden = health.status === "ok" || health.disk_full;
   one("#disk-full")?.toggleAttribute("hidden", !health.disk_full);
+  takeUpCopy(health.running_copy);
 }
 
-setInterval(() => watchTicks().catch(() => {}), 5000);
+/** @param {{state: string, age_seconds: number | null} | null} copy */
+function takeUpCopy(copy) {
+  for (const alarm of all("[data-copy]")) alarm.hidden = alarm.dataset.copy !== copy?.state;
+  const age = copy?.age_seconds ?? null;
+  copiedAt = age === null ? null : Date.now() - age * 1000;
+  showCopysAge();
+}
+
+function showCopysAge() {
+  const seconds = copiedAt === null ? null : Math.max(1, Math.round((Date.now() - copiedAt) / 1000));
+  const age = seconds && (seconds < 120 ? `${seconds} s old` : `${Math.floor(seconds / 60)} min old`);
+  one("#copy-age")?.replaceChildren(age || "none yet");
+}
+
+setInterval(() => watchServer().catch(() => copiedAt && showCopysAge()), 5000);
+if (one("#copy-age"))
+  request("/api/v1/health")
+    .then((response) => response.json())
+    .then((health) => takeUpCopy(health.running_copy))
+    .catch(() => {});

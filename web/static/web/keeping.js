@@ -1,7 +1,7 @@
 // Copies from which the service worker answers when the server does not. A browser allows them only over HTTPS.
 
 const shelf = isSecureContext ? window.caches?.open("watchkeeper") : undefined;
-let kept = false;
+let kept = Boolean(document.querySelector("[data-kept-between]"));
 
 export const survivesReload = () => kept && Boolean(navigator.serviceWorker?.controller);
 

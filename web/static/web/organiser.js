@@ -31,9 +31,14 @@ export async function ask(url, body, more) {
 /** Hands the browser a file that takes the token. @param {string} url @param {BodyInit} [body] */
 export async function download(url, body) {
   const response = await call(url, body);
-  const name = response?.headers.get("Content-Disposition")?.split('"')[1];
-  if (response?.ok) make("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  if (response?.ok) await save(response);
   return response?.ok;
+}
+
+/** @param {Response} response */
+export async function save(response) {
+  const name = response.headers.get("Content-Disposition")?.split('"')[1];
+  make("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
 }
 
 /** Goes to the seat cards of a campaign that has just been created. @param {Record<string, any>} created */
