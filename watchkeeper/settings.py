@@ -154,7 +154,12 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["api.components.add_components"],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
-            "seat": {"type": "http", "scheme": "bearer", "description": "The token of a seat."},
+            "seat": {
+                "type": "http",
+                "scheme": "bearer",
+                "description": "The token of a seat. Each answer to it has a `Watchkeeper-Stamp` header. Send "
+                "the furthest back in that header, and a server that lacks what you have read answers 409.",
+            },
             "organiser": {"type": "http", "scheme": "bearer", "description": "The organiser's token."},
         }
     },

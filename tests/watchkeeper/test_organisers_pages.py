@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import ORGANISER, playing_umpires
+from tests.support import ORGANISER
 from tests.support.browser import Browsers, file, tap
 from tests.support.looks import faults_of
 from tests.support.remote import Campaign

@@ -164,6 +164,9 @@ def test_hours_are_typed_in_from_paper_and_a_late_queue_is_not_counted_twice(bro
 
     phone.unroute("**/actions/batch")
     expect(phone.locator("#outbox .asked")).to_have_count(2)
+    expect(phone.locator("#outbox .asked").first).to_contain_text(
+        re.compile(r"\(vehicles 1\).*same thing\?Yes")
+    )
     assert faults_of(phone) == []
     phone.locator("#outbox [name=count]").first.click()  # The latest is on top.
     expect(phone.locator("#outbox .accepted")).to_be_attached()

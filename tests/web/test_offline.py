@@ -55,6 +55,7 @@ def test_over_plain_http_forms_queue_and_the_page_is_not_given_up_unawares(brows
     page.get_by_label("What is wrong?").fill("That was no hill")
     tap(page, "Raise the dispute", "Dice", "2d6")
     expect(page.locator("#outbox .waiting")).to_have_count(2)
+    expect(page.locator("#outbox .waiting:visible")).to_have_count(1)
     assert page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
     page.unroute("**/*")
     expect(page.locator("#outbox .accepted")).to_have_count(2)
@@ -93,3 +94,15 @@ def test_over_https_a_page_installs_stays_awake_and_reloads_with_no_server(brows
         campaign.http = laptop.start("--tls-cert", cert, "--tls-key", key).http
         expect(page.locator("#outbox .accepted")).to_be_visible()
         assert (group(campaign)["losses"]["vehicles"], browsers.warned, browsers.faults) == (2, 0, [])
+
+
+def test_a_list_that_follows_from_another_can_be_typed_with_no_connection(browsers, live):
+    browsers.expected += NO_SERVER
+    campaign = Campaign(live.http, "global-war")
+    go_offline(page := browsers.seat(campaign, "allies-staff"))
+    page.locator("button[hx-get*='/form/report_losses']").first.evaluate(PRESS)
+    page.get_by_label("Nation").select_option(label="France")
+    page.locator("#sheet select[aria-label=Where]").select_option(label="No connection: type another")
+    page.locator("#sheet input[aria-label=Where]").fill("Metz")
+    typed = "import('/static/web/forms.js').then(({ read }) => read(document.querySelector('#sheet form')))"
+    assert page.evaluate(typed).items() >= {"nation": "france", "hex": "metz"}.items()

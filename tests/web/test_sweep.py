@@ -72,7 +72,7 @@ def test_every_page_and_sheet_of_a_game(browsers, live, ruleset):
 
     for role, seat in seats.items():
         ids, seen = ids_in(campaign.state(seat)), set()
-        for path in (*PAGES, *["seats", "desk"] * (role == "umpire")):
+        for path in (*PAGES, *["seats", "desk", "ready", "recover", "paper"] * (role == "umpire")):
             browsers.sit(page, campaign, seat, path)
             if role != "spectator" and path != "hall":  # So that the tray is there, to cover what it can.
                 page.evaluate(A_REFUSED_TAP)
@@ -82,7 +82,9 @@ def test_every_page_and_sheet_of_a_game(browsers, live, ruleset):
     assert not faults, "\n".join(f"{where}: {fault}" for fault, where in faults.items())
 
 
-@pytest.mark.parametrize("path", ["/", "/tables", *(f"/setup/{name}#{ORGANISER}" for name in installed())])
+@pytest.mark.parametrize(
+    "path", ["/", "/tables", "/backups", *(f"/setup/{name}#{ORGANISER}" for name in installed())]
+)
 def test_the_pages_that_need_no_seat(browsers, path):
     page = browsers.open(path)
     if path == "/tables":

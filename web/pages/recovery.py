@@ -55,6 +55,7 @@ def paper(visit: Visit) -> HttpResponse:
     logged = (each for each in events if isinstance(each, ShownEvent) and each.input)
     return visit.render(
         "web/recovery/paper.html",
+        None,
         **at_hand(visit) | {"at_play": False},
         hour=hour,
         hours=range(max(1, now - 5), now + 1),

@@ -59,4 +59,4 @@ def _plainly(message: str, names: Names) -> str:
     for worded, plainer in _PLAINER:
         message = re.sub(worded, plainer, message)
     message = names.told(message)
-    return message if message.endswith((".", ".”")) else f"{message}."
+    return message if message.endswith((".", ".”", "?")) else f"{message}."

@@ -40,10 +40,18 @@ export function showTray() {
   tray.replaceChildren(...rows);
 }
 
+/** By these, a player tells one report from another. @param {object} data */
+function numbersOf(data) {
+  const given = Object.entries(data).filter(([name, value]) => name !== "hour" && Number.isFinite(value));
+  const told = given.flatMap(([name, value]) => (value ? [`${name.replaceAll("_", " ")} ${value}`] : []));
+  return told.length ? ` (${told.join(", ")})` : "";
+}
+
 /** @param {Tap} tap @param {boolean} undoable */
 function row(tap, undoable) {
   const { label, status, detail, action, tried, again } = tap;
-  const text = needsAnswer(tap) ? `${label}: ${detail}` : (detail ?? label);
+  const named = status === "asked" ? label + numbersOf(action.data) : label;
+  const text = needsAnswer(tap) ? `${named}: ${detail}` : (detail ?? label);
   /** @type {[string, string, unknown][]} */
   const buttons = [
     ["take-back", "Take back", undoable],
