@@ -157,8 +157,8 @@ SPECTACULAR_SETTINGS = {
             "seat": {
                 "type": "http",
                 "scheme": "bearer",
-                "description": "The token of a seat. Each answer to it has a `Watchkeeper-Stamp` header. Send "
-                "the furthest back in that header, and a server that lacks what you have read answers 409.",
+                "description": "The token of a seat. Each answer to it has a `Watchkeeper-Stamp` header. "
+                "Send the furthest back, and a server that lacks what you have read answers 409.",
             },
             "organiser": {"type": "http", "scheme": "bearer", "description": "The organiser's token."},
         }
