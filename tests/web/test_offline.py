@@ -37,7 +37,7 @@ def test_every_form_on_a_players_page_opens_with_no_connection(browsers, live, r
         openers = page.locator(
             "button[hx-get*='/form/'], button[hx-get*='/roll'], button[hx-get*='/dispute']"
         )
-        assert openers.count() > 3
+        assert openers.count() >= 3  # A message, a roll and a dispute, at the least.
         for opener in openers.all():
             opener.evaluate(PRESS)
             expect(page.locator("#sheet form[data-action]")).to_be_visible()
@@ -104,5 +104,6 @@ def test_a_list_that_follows_from_another_can_be_typed_with_no_connection(browse
     page.get_by_label("Nation").select_option(label="France")
     page.locator("#sheet select[aria-label=Where]").select_option(label="No connection: type another")
     page.locator("#sheet input[aria-label=Where]").fill("Metz")
-    typed = "import('/static/web/forms.js').then(({ read }) => read(document.querySelector('#sheet form')))"
-    assert page.evaluate(typed).items() >= {"nation": "france", "hex": "metz"}.items()
+    read = "form => import('/static/web/forms.js').then(({ read }) => read(form))"
+    typed = page.locator("#sheet [data-draft]").evaluate(read)
+    assert (typed["nation"], typed["hex"]) == ("france", "metz")

@@ -23,14 +23,14 @@ export async function redraw(draft) {
   if (trial) tryOut(trial);
 }
 
-const TYPED = "(typed)";
+const TYPED = '"(typed)"';
 
 /** With no server a list cannot follow what is picked above it, so it may lack the thing that is wanted.
  * @param {any} within */
 function offerTyping(within) {
   for (const template of within.querySelectorAll("template")) offerTyping(template.content);
   for (const list of within.querySelectorAll("select")) {
-    if ([...list.options].every(({ value }) => !value || value.startsWith('"')))
+    if ([...list.options].every(({ value }) => /^("|$)/.test(value) && value !== TYPED))
       list.add(new Option("No connection: type another", TYPED));
   }
 }
