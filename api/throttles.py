@@ -57,7 +57,7 @@ def pace(seat: Seat, request: ActionRequest) -> None:
         kind
         and kind.of_campaign
         and kind.tag in CHATTER
-        and not statements.receipt_of(seat.campaign_id, request.id)
+        and not statements.receipt_of(seat.campaign, request.id)
     ):
         SEATS.take(seat.pk, -1)  # It is counted here instead.
         CHATTER[kind.tag].take(seat.pk)

@@ -10,10 +10,10 @@ from weakref import WeakValueDictionary
 
 from api.uploads import Application, Message, Receive, Send
 
-AT_ONCE = 2  # One under the lock, and one getting ready.
+OF_A_SENDER = 2  # One being committed, and one getting ready.
 
 
-def queueing_writers(inner: Application) -> Application:
+def queueing_writers(inner: Application, of_a_campaign: int) -> Application:
     queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     async def application(scope: Message, receive: Receive, send: Send) -> None:
@@ -28,9 +28,8 @@ def queueing_writers(inner: Application) -> Application:
         sender = tuple(
             value for name, value in scope["headers"] if name in (b"authorization", b"watchkeeper-seat")
         )
-        own, shared = (
-            queues.setdefault(key, asyncio.Semaphore(AT_ONCE)) for key in ((campaign, sender), campaign)
-        )
+        own = queues.setdefault((campaign, sender), asyncio.Semaphore(OF_A_SENDER))
+        shared = queues.setdefault(campaign, asyncio.Semaphore(of_a_campaign))
         async with own, shared:
             await inner(scope, receive, hold)
         for message in answer:

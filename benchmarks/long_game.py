@@ -6,10 +6,9 @@ from random import Random
 from typing import Any
 from uuid import uuid4
 
-from django.db import transaction
 from pydantic_core import to_json
 
-from campaigns import log, snapshots, states
+from campaigns import log, snapshots
 from campaigns.models import Campaign
 from rules import registry
 from rules.engine.desk.founding import NewCampaign
@@ -27,12 +26,11 @@ def create() -> Campaign:
 def build(events: int) -> Campaign:
     """It stops at the first whole hour past that many events."""
     campaign, random, actions = create(), Random(1), codec_for(RULESET).actions
-    state = states.state_at(campaign, campaign.seq)
     hours = count(0)
     while campaign.seq < events:
-        with transaction.atomic():
+        with log.locked(campaign.id) as campaign:
             for _ in range(100):
-                referee = log._referee(campaign, state)
+                state = (referee := log.referee_at(campaign)).state
                 while len(referee.written) < snapshots.EVERY and state.seq < events:
                     for seat, tag, data in _hour(next(hours), state.game, random):
                         referee.submit(state.seats[seat], Submission(str(uuid4()), actions[tag](**data)))

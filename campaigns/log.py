@@ -1,12 +1,13 @@
-"""The only writer of history. Its callers hold the campaign's lock, in a transaction."""
+"""The only writer of history. Its callers are within `locked`."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from hashlib import sha256
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,7 +15,7 @@ from django.utils import timezone
 from campaigns import announcements, credentials, models, receipts, snapshots, stamps, statements
 from campaigns.models import Campaign
 from campaigns.receipts import Receipt
-from campaigns.states import StoredLog, state_at
+from campaigns.states import StoredLog, take_present
 from rules import registry
 from rules.engine.campaign import CampaignState
 from rules.engine.corrections.replacements import HistoryCorrected
@@ -51,16 +52,40 @@ def create(request: NewCampaign) -> Campaign:
         dice_seed=seed.hex(),
         signing_key=signing_key.hex(),
     )
-    referee = _referee(campaign, created.opening_state(ruleset, campaign.created_at))
-    referee.create(created, secret_events(ruleset, request))
-    append(campaign, referee)
+    with _writing(campaign):
+        referee = _referee(campaign, created.opening_state(ruleset, campaign.created_at))
+        referee.create(created, secret_events(ruleset, request))
+        append(campaign, referee)
     credentials.lay(campaign, created.seats)
     return campaign
 
 
+@contextmanager
+def locked(campaign_id: UUID) -> Iterator[Campaign]:
+    """One transaction."""
+    with transaction.atomic(), _writing(campaign := statements.locked_campaign(campaign_id)):
+        yield campaign
+
+
+@contextmanager
+def _writing(campaign: Campaign) -> Iterator[None]:
+    before = campaign.seq
+    with statements.held_back(campaign):
+        yield
+    if state := campaign.writing.state:
+        # Safe before the commit: a state whose hash never reaches the log is never used.
+        snapshots.keep(campaign, state)
+    if campaign.seq > before:
+        transaction.on_commit(partial(announcements.announce, campaign.id, campaign.seq))
+    del campaign.writing
+
+
 def referee_at(campaign: Campaign, time: datetime | None = None) -> Referee:
     """At the end of the log, as it stands."""
-    return _referee(campaign, state_at(campaign, campaign.seq), time)
+    state = campaign.writing.state
+    if state is None or state.hash != campaign.hash:
+        state = campaign.writing.state = take_present(campaign)
+    return _referee(campaign, state, time)
 
 
 def at_present(campaign: Campaign) -> Referee:
@@ -92,7 +117,7 @@ def take(
     try:
         referee.submit(sender, submission := read())
     except Refused as refused:
-        faults = for_people(refused, names_for(campaign.ruleset, referee.state, sender))
+        faults = for_people(refused, names_for(campaign.ruleset, referee_at(campaign).state, sender))
         receipt = receipts.refused(campaign, str(request.id), refused, faults)
     else:
         provable = not isinstance(submission.action, RecoverLost)
@@ -108,9 +133,9 @@ def take(
         if provable:
             receipt = receipts.proved(campaign, receipt, before, submission.hour, seat.name, asked)
     row = {"campaign_id": campaign.id, "action": request.id, "seat_id": seat.pk, "recorded_at": referee.now}
-    statements.insert(
-        models.Receipt, [{**row, "accepted": not receipt.code, "request": asked, "body": receipt.as_json}]
-    )
+    row |= {"accepted": not receipt.code, "request": asked, "body": receipt.as_json}
+    statements.insert(campaign, models.Receipt, [row])
+    campaign.writing.receipts[request.id] = seat.pk, asked, receipt.as_json
     return receipt
 
 
@@ -134,7 +159,7 @@ def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:
         }
         for entry, record in referee.written
     ]
-    statements.insert(models.Entry, rows)
+    statements.insert(campaign, models.Entry, rows)
     if corrected_at or any(isinstance(each, SeatAdded | SeatRemoved) for each in events):
         credentials.lay(campaign, state.seats.values())
     statements.update(
@@ -149,9 +174,7 @@ def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:
         corrected_at=corrected_at or campaign.corrected_at,
         **columns,
     )
-    transaction.on_commit(partial(announcements.announce, campaign.id, state.seq))
-    # Safe before the commit: a state whose hash never reaches the log is never used.
-    snapshots.remember(campaign, state)
+    campaign.writing.state = state
     if corrected_at or state.seq // snapshots.EVERY > before // snapshots.EVERY:
         with snapshots.storing(campaign) as store:
             store(state, 0)

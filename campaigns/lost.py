@@ -72,7 +72,7 @@ def waiting(campaign: Campaign) -> list[Item]:
     return [
         item
         for item in items(campaign, waiting=True)
-        if not (item.request and statements.receipt_of(campaign.id, item.request.id))
+        if not (item.request and statements.receipt_of(campaign, item.request.id))
     ]
 
 
@@ -86,7 +86,7 @@ def missing(campaign: Campaign) -> list[Missing]:
     told.update(item.request.id for item in every if item.request)
     found = []
     for stamp in (item.stamp for item in every):
-        if stamp.last_action not in told and not statements.receipt_of(campaign.id, stamp.last_action):
+        if stamp.last_action not in told and not statements.receipt_of(campaign, stamp.last_action):
             found.append(Missing(seat=seats.get(stamp.last_seat), before=stamp.at, hour=stamp.hour))
         told.add(stamp.last_action)
     return found
@@ -112,7 +112,7 @@ def _standing(campaign: Campaign, seat: Seat, sent: Json) -> Standing:
         refuse_repeats(sent)
         request = parse(ActionRequest, json.dumps(action))
         sealed = _proof_in(campaign, told if isinstance(told, dict) else {}, seat.name, as_asked(request))
-        known = statements.receipt_of(campaign.id, request.id)
+        known = statements.receipt_of(campaign, request.id)
         if known and known[:2] != (seat.pk, as_asked(request)):
             raise IdReused
     except Malformed as error:

@@ -1,15 +1,30 @@
 """Storage only. The rules live in `rules`, and `campaigns.log` is the one writer of history."""
 
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import models
 from django.utils import timezone
 
 from rules import registry, seats
+from rules.engine.campaign import CampaignState
 from rules.engine.log.chain import Checkpoint, sign
 from rules.engine.play.views import StandIn
 from rules.ruleset import Ruleset
+
+Stored = tuple[int, str, str]  # A receipt's seat, request and body.
+
+
+@dataclass
+class Writing:
+    """What the transaction that has locked a campaign holds in memory."""
+
+    state: CampaignState[Any] | None = None
+    receipts: dict[UUID, Stored | None] = field(default_factory=dict)  # Those looked for, or made.
+    rows: dict[type[models.Model], list[dict[str, Any]]] = field(default_factory=dict)  # Not yet sent,
+    columns: dict[str, Any] = field(default_factory=dict)  # nor these of its own row.
 
 
 class Campaign(models.Model):
@@ -43,6 +58,10 @@ class Campaign(models.Model):
     @property
     def ruleset(self) -> Ruleset[Any]:
         return registry.named(self.ruleset_name)
+
+    @cached_property
+    def writing(self) -> Writing:
+        return Writing()
 
     def checkpoint(self, seq: int, chain_hash: str) -> Checkpoint:
         return sign(bytes.fromhex(self.signing_key), str(self.id), seq, chain_hash)

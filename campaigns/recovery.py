@@ -9,7 +9,7 @@ from typing import Literal
 from django.db import transaction
 from pydantic import Field
 
-from campaigns import doubles, log, lost, placing, statements
+from campaigns import doubles, log, lost, placing
 from campaigns.lost import Item
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import as_refusal
@@ -41,9 +41,9 @@ def recover(campaign: Campaign, umpire: Seat, *, unsettled: bool) -> dict[str, O
 def preview(umpire: Seat) -> dict[str, Outcome]:
     """It is the recovery itself, in a transaction that is then undone."""
     with transaction.atomic():
-        campaign = statements.locked_campaign(umpire.campaign_id)
-        log.at_present(campaign)
-        outcomes = recover(campaign, umpire, unsettled=campaign.unsettled)
+        with log.locked(umpire.campaign_id) as campaign:
+            log.at_present(campaign)
+            outcomes = recover(campaign, umpire, unsettled=campaign.unsettled)
         transaction.set_rollback(True)
     return outcomes
 

@@ -1,23 +1,24 @@
-"""Disposable shortcuts into a replay: the latest state in memory, and earlier ones in the database.
+"""Disposable shortcuts into a replay: a few live states in memory, and earlier ones in the database.
 
-Both hold JSON text. Every caller parses a state of its own, so none can see another's changes.
+A live state is with one caller at a time, so none can see another's changes half made.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from cachetools import LRUCache
 from django.db import OperationalError, connection
 from pydantic import ValidationError
 
-from campaigns import entries
+from campaigns import entries, statements
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign, Snapshot
 from rules.engine.campaign import CampaignState
@@ -25,34 +26,43 @@ from rules.engine.log.codec import codec_for
 from rules.ruleset import Ruleset
 
 EVERY = 100  # Entries between stored snapshots.
+MOST_LIVE = 3  # Of one campaign: its writer's, and two readers'.
 
 
-class Saved(NamedTuple):
-    seq: int
-    hash: str
-    state: str | bytes
-
-
-_latest: LRUCache[UUID, Saved] = LRUCache(maxsize=1000)
+_live: LRUCache[UUID, deque[CampaignState[Any]]] = LRUCache(maxsize=256)
 _lock = Lock()
 
 
-def nearest(campaign: Campaign, seq: int, corrections: Corrections) -> CampaignState[Any] | None:
-    """A state from `seq` or shortly before, if one is at hand that belongs to this very chain."""
-    for saved in _candidates(campaign, seq, corrections):
-        if entries.hash_at(campaign, saved.seq) == saved.hash:
-            try:
-                return codec_for(campaign.ruleset).read_state(saved.state)
-            except ValidationError:
-                continue
-    return None
-
-
-def remember(campaign: Campaign, state: CampaignState[Any]) -> None:
-    """The present state, in this process."""
-    saved = Saved(state.seq, state.hash, codec_for(campaign.ruleset).snapshots.dump_json(state))
+def take(campaign: Campaign, corrections: Corrections) -> CampaignState[Any] | None:
+    """A live state from the present or shortly before. It is the caller's own, until it is kept again."""
     with _lock:
-        _latest[campaign.id] = saved
+        kept = _live.get(campaign.id, deque())
+        near = [(each.seq, index) for index, each in enumerate(kept) if 0 <= campaign.seq - each.seq < EVERY]
+        if not near:
+            return None
+        state = kept[index := max(near)[1]]
+        del kept[index]
+    fits = not corrections.latest_over(state.seq) and entries.hash_at(campaign, state.seq) == state.hash
+    return state if fits else None
+
+
+def keep(campaign: Campaign, state: CampaignState[Any]) -> None:
+    with _lock:
+        _live.setdefault(campaign.id, deque(maxlen=MOST_LIVE)).append(state)
+
+
+def nearest(campaign: Campaign, seq: int, corrections: Corrections) -> CampaignState[Any] | None:
+    """The last stored state up to `seq`, if it belongs to this very chain."""
+    code = fingerprint(campaign.ruleset)
+    while seq > 0 and (keys := statements.snapshots_up_to(campaign, code, seq)):
+        for seq, ruling in keys:
+            if ruling == corrections.latest_over(seq):
+                text = statements.snapshot(campaign, code, seq, ruling)
+                with suppress(ValidationError):
+                    return codec_for(campaign.ruleset).read_state(text) if text else None
+                return None
+        seq -= 1
+    return None
 
 
 @contextmanager
@@ -61,6 +71,8 @@ def storing(campaign: Campaign) -> Iterator[Callable[[CampaignState[Any], int], 
     batch: list[Snapshot] = []
 
     def flush() -> None:
+        if not batch:
+            return
         try:
             Snapshot.objects.bulk_create(batch, ignore_conflicts=True)
         except OperationalError:
@@ -88,7 +100,7 @@ def storing(campaign: Campaign) -> Iterator[Callable[[CampaignState[Any], int], 
 def forget() -> None:
     """Empty this process's memory, as a restart would."""
     with _lock:
-        _latest.clear()
+        _live.clear()
 
 
 @cache
@@ -97,19 +109,3 @@ def fingerprint(ruleset: Ruleset[Any]) -> str:
     folders = (Path(str(files(package))) for package in ("rules", ruleset.package))
     sources = sorted({path for folder in folders for path in folder.rglob("*.py")})
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-
-
-def _candidates(campaign: Campaign, seq: int, corrections: Corrections) -> Iterator[Saved]:
-    with _lock:
-        latest = _latest.get(campaign.id)
-    if latest and seq - EVERY < latest.seq <= seq and not corrections.latest_over(latest.seq):
-        yield latest
-    stored = campaign.snapshots.filter(fingerprint=fingerprint(campaign.ruleset))
-    while seq and (keys := stored.filter(seq__lte=seq).order_by("-seq").values_list("seq", "ruling")[:20]):
-        for at, ruling in keys:
-            if ruling == corrections.latest_over(at):
-                yield from map(
-                    Saved._make, stored.filter(seq=at, ruling=ruling).values_list("seq", "hash", "state")
-                )
-                return
-        seq = at - 1

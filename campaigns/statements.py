@@ -3,14 +3,15 @@
 The ORM takes several times longer to build one of these than the database takes to run it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
-from campaigns.models import Campaign, Seat
+from campaigns.models import Campaign, Seat, Stored
 from rules.engine.log.replay import Row
 
 M = TypeVar("M", bound=models.Model)
@@ -37,10 +38,21 @@ def locked_campaign(key: UUID) -> Campaign:
     return _instance(Campaign, row)
 
 
-def receipt_of(campaign: UUID, action: UUID) -> tuple[int, str, str] | None:
-    """Its seat, request and body."""
-    sql = "SELECT seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action = %s"
-    return next(iter(_run(sql, [campaign.hex, action.hex])), None)
+def look_for_receipts(campaign: Campaign, actions: Sequence[UUID]) -> None:
+    """In one statement, for a campaign that is locked."""
+    found = _receipts(campaign, actions)
+    campaign.writing.receipts.update((action, found.get(action)) for action in actions)
+
+
+def receipt_of(campaign: Campaign, action: UUID) -> Stored | None:
+    known = campaign.writing.receipts
+    return known[action] if action in known else _receipts(campaign, [action]).get(action)
+
+
+def _receipts(campaign: Campaign, actions: Sequence[UUID]) -> dict[UUID, Stored]:
+    sql = "SELECT action, seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action IN"
+    rows = _run(f"{sql} ({', '.join(['%s'] * len(actions))})", [each.hex for each in (campaign.id, *actions)])
+    return {UUID(str(action)): tuple(rest) for action, *rest in rows}
 
 
 def entries(campaign: Campaign, condition: str, *values: Any) -> list[Row]:
@@ -55,22 +67,60 @@ def last_action_of(campaign: Campaign, seat: str) -> str | None:
     return rows[0][0] if rows else None
 
 
-def insert(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
-    """Each row has the same columns."""
-    names, marks = ", ".join(f'"{name}"' for name in rows[0]), f"({', '.join(['%s'] * len(rows[0]))})"
-    for start in range(0, len(rows), 500):
-        some = rows[start : start + 500]
-        values = [value for row in some for value in _prepared(model, row)]
-        _run(f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([marks] * len(some))}", values)
+def snapshots_up_to(campaign: Campaign, fingerprint: str, seq: int) -> list[tuple[int, int]]:
+    """The `seq` and `ruling` of the last few, the latest first."""
+    sql = (
+        "SELECT seq, ruling FROM campaigns_snapshot WHERE campaign_id = %s AND fingerprint = %s AND seq <= %s"
+    )
+    return _run(f"{sql} ORDER BY seq DESC LIMIT 20", [campaign.id.hex, fingerprint, seq], campaign._state.db)
+
+
+def snapshot(campaign: Campaign, fingerprint: str, seq: int, ruling: int) -> str | None:
+    """Only if the log has its hash."""
+    sql = """SELECT state FROM campaigns_snapshot JOIN campaigns_entry USING (campaign_id, seq, hash)
+        WHERE campaign_id = %s AND fingerprint = %s AND seq = %s AND ruling = %s"""
+    rows = _run(sql, [campaign.id.hex, fingerprint, seq, ruling], campaign._state.db)
+    return rows[0][0] if rows else None
+
+
+@contextmanager
+def held_back(campaign: Campaign) -> Iterator[None]:
+    """Its new rows go together at the end, or just before any other statement, which so never misses them."""
+
+    def first_send(execute: Callable[..., Any], *statement: Any) -> Any:
+        _send(campaign)
+        return execute(*statement)
+
+    with connections[DEFAULT_DB_ALIAS].execute_wrapper(first_send):
+        yield
+    _send(campaign)
+
+
+def insert(campaign: Campaign, model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
+    """Within `held_back`. Each row of a model has the same columns."""
+    campaign.writing.rows.setdefault(model, []).extend(rows)
 
 
 def update(campaign: Campaign, **changes: Any) -> None:
+    """Within `held_back`."""
     vars(campaign).update(changes)
-    settings = ", ".join(f'"{name}" = %s' for name in changes)
-    _run(
-        f"UPDATE campaigns_campaign SET {settings} WHERE id = %s",
-        [*_prepared(Campaign, changes), campaign.id.hex],
-    )
+    campaign.writing.columns |= changes
+
+
+def _send(campaign: Campaign) -> None:
+    writing = campaign.writing
+    tables, changes, writing.rows, writing.columns = writing.rows, writing.columns, {}, {}
+    for model, rows in tables.items():
+        names, marks = ", ".join(f'"{name}"' for name in rows[0]), f"({', '.join(['%s'] * len(rows[0]))})"
+        for start in range(0, len(rows), 500):
+            some = rows[start : start + 500]
+            values = [value for row in some for value in _prepared(model, row)]
+            sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([marks] * len(some))}"
+            _run(sql, values)
+    if changes:
+        settings = ", ".join(f'"{name}" = %s' for name in changes)
+        values = [*_prepared(Campaign, changes), campaign.id.hex]
+        _run(f"UPDATE campaigns_campaign SET {settings} WHERE id = %s", values)
 
 
 def _run(sql: str, values: Sequence[Any], database: str | None = None) -> list[Any]:
@@ -82,20 +132,28 @@ def _run(sql: str, values: Sequence[Any], database: str | None = None) -> list[A
 def _prepared(model: type[models.Model], row: dict[str, Any]) -> list[Any]:
     fields, connection = _fields(model), connections[DEFAULT_DB_ALIAS]
     return [
-        value if type(value) in (str, int) else fields[name].get_db_prep_save(value, connection)
+        value
+        if value is None or type(value) in (str, int, bool)
+        else fields[name].get_db_prep_save(value, connection)
         for name, value in row.items()
     ]
 
 
 def _instance(model: type[M], row: Sequence[Any]) -> M:
-    connection, values = connections[DEFAULT_DB_ALIAS], []
-    for field, value in zip(_fields(model).values(), row, strict=False):
-        for convert in (
-            connection.ops.get_db_converters(field.cached_col) if connection.vendor == "sqlite" else ()
-        ):
-            value = convert(value, field.cached_col, connection)
-        values.append(value)
+    values, connection = list(row[: len(_fields(model))]), connections[DEFAULT_DB_ALIAS]
+    for index, column, convert in _converters(model):
+        values[index] = convert(values[index], column, connection)
     return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+@cache
+def _converters(model: Any) -> list[tuple[int, Any, Callable[..., Any]]]:
+    """psycopg gives each value its type itself."""
+    connection, columns = connections[DEFAULT_DB_ALIAS], (each.cached_col for each in _fields(model).values())
+    typed = enumerate(columns) if connection.vendor == "sqlite" else ()
+    return [
+        (index, each, convert) for index, each in typed for convert in connection.ops.get_db_converters(each)
+    ]
 
 
 @cache

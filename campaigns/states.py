@@ -1,6 +1,7 @@
 """The state of a campaign at any entry, and its log as the rules read it."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +10,38 @@ from campaigns.corrections import Corrections
 from campaigns.models import Campaign
 from rules.engine.campaign import CampaignState
 from rules.engine.log.chain import BrokenChain, Entry
+from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
 from rules.ruleset import Ruleset
 
 
 def state_at(campaign: Campaign, seq: int, known_at: int | None = None) -> CampaignState[Any]:
     """A state that is the caller's own: as known then, or as corrected by the rulings up to `known_at`."""
-    corrections = Corrections(campaign, seq, known_at or seq)
-    state = snapshots.nearest(campaign, seq, corrections)
+    if seq == campaign.seq:
+        with present(campaign) as state:
+            return codec_for(campaign.ruleset).copy(state)
+    return _brought_to(campaign, seq, Corrections(campaign, seq, known_at or seq), None)
+
+
+@contextmanager
+def present(campaign: Campaign) -> Iterator[CampaignState[Any]]:
+    """Lent, to be read. Nothing of it may be changed, or held on to afterwards."""
+    state = take_present(campaign)
+    try:
+        yield state
+    finally:
+        snapshots.keep(campaign, state)
+
+
+def take_present(campaign: Campaign) -> CampaignState[Any]:
+    corrections = Corrections(campaign, campaign.seq, campaign.seq)
+    return _brought_to(campaign, campaign.seq, corrections, snapshots.take(campaign, corrections))
+
+
+def _brought_to(
+    campaign: Campaign, seq: int, corrections: Corrections, state: CampaignState[Any] | None
+) -> CampaignState[Any]:
+    state = state or snapshots.nearest(campaign, seq, corrections)
     known = state.seq if state else 0
     if state and known == seq:
         return state
@@ -32,8 +57,6 @@ def state_at(campaign: Campaign, seq: int, known_at: int | None = None) -> Campa
     )
     if state.seq != seq:
         raise BrokenChain(state.seq + 1)
-    if seq == campaign.seq:
-        snapshots.remember(campaign, state)
     return state
 
 

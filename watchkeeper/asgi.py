@@ -22,7 +22,8 @@ def build() -> Any:
     from api import uploads, write_queue
     from api.streaming.front import with_streams
 
-    return with_streams(uploads.whole_bodies(write_queue.queueing_writers(django), _body_bytes))
+    queueing = write_queue.queueing_writers(django, int(os.environ.get("Q", 6)))
+    return with_streams(uploads.whole_bodies(queueing, _body_bytes))
 
 
 def _body_bytes(scope: Message) -> int:

@@ -1,12 +1,12 @@
 """A whole campaign's state: the ruleset's game, and what the engine keeps around it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, Protocol
 
-from rules.dice import Ledger
+from rules.dice import TRIAL_SEED, Ledger
 from rules.engine.desk.papers import Desk
 from rules.engine.log.chain import GENESIS, Entry
 from rules.prose import titled, words
@@ -120,6 +120,10 @@ class Log(Protocol):
         """As corrected by every ruling so far, and the caller's own."""
 
 
+Workings = dict[Hashable, Any]  # What corrections have worked out already. Emptying it changes no answer.
+CORRECTED = "corrected"  # Under this, one that is being logged leaves the present as it makes it.
+
+
 @dataclass(frozen=True, slots=True)
 class Moment:
     """What the engine's own actions are decided on."""
@@ -129,6 +133,11 @@ class Moment:
     seed: bytes
     log: Log
     action: str = ""  # The ID of the action being decided.
+    workings: Workings = field(default_factory=dict)
+
+    @property
+    def is_trial(self) -> bool:
+        return self.seed == TRIAL_SEED
 
 
 class CampaignAction(Action[Moment]):

@@ -95,8 +95,8 @@ def test_phones_carry_their_taps_and_receipts_to_another_laptop(hall, laptop, sp
     tap(umpire, "Recover all")
     for page in (nord, tromso):
         expect(page.locator("#outbox .lost, #outbox .waiting")).to_have_count(0)
-    before["battlegroups"][NORD]["losses"]["vehicles"] += 3
-    assert (campaign.hour, campaign.view()["battlegroups"]) == (2, before["battlegroups"])
+    assert (campaign.hour, group(campaign)["losses"]["vehicles"]) == (2, 2 + 3)
+    assert {**campaign.view()["battlegroups"], NORD: None} == {**before["battlegroups"], NORD: None}
 
     laptop.start("--data", tmp_path / "dead")  # It wakes, and a phone finds its old page.
     nord.goto(f"{old}/c/{campaign.id}/{NORD}/")

@@ -1,12 +1,14 @@
 """The log read as actions, each with every version that rulings have given it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from heapq import merge
 from itertools import groupby
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from rules.engine.campaign import CampaignState, Log, Moment
-from rules.engine.corrections.replacements import HistoryCorrected, Place, SecretResealed
+from rules.engine.corrections.replacements import HistoryCorrected, Place, Replacement, SecretResealed
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Flag, How, Record
@@ -78,16 +80,22 @@ def find(log: Log, action: str) -> Played:
     entries = log.of_action(action)
     after = entries[-1].seq if entries else 0
     shares = log.of_type(HistoryCorrected.tag, after) if after != 1 else ()  # Nothing corrects the set-up.
-    known = _read(log, entries, [share for share in shares if f'"{action}"' in share.body], only=action)
-    if action not in known:
+    parts = _parts(log, (share for share in shares if f'"{action}"' in share.body)).get(action, [])
+    if not (entries or parts):
         raise unknown(action)
-    return known[action]
+    return _with(log, next(_logged(log, entries), None) or Played(action, parts[0].replacement.place), parts)
 
 
-def played_between(log: Log, first: int, last: int) -> list[Played]:
-    """In the order in which they stand. `first` is where an action begins."""
-    known = _read(log, log.between(first, last), log.of_type(HistoryCorrected.tag, first), first=first)
-    return sorted(known.values(), key=lambda played: played.place.key)
+def played_between(log: Log, first: int, last: int) -> Iterator[Played]:
+    """In the order in which they stand, and read as they are wanted. `first` is where an action begins."""
+    if first > last:
+        return
+    parts = _parts(log, log.of_type(HistoryCorrected.tag, first))
+    places = ((action, each[0].replacement.place) for action, each in parts.items())
+    inserted = [Played(action, place) for action, place in places if place.order and place.first >= first]
+    key = attrgetter("place.key")
+    for played in merge(_logged(log, log.between(first, last)), sorted(inserted, key=key), key=key):
+        yield _with(log, played, parts[played.id]) if played.id in parts else played
 
 
 def as_public(log: Log, played: Played) -> Record | None:
@@ -115,29 +123,38 @@ def behind(log: Log, played: Played) -> list[Played]:
     return found
 
 
-def _read(
-    log: Log, entries: Iterable[Entry], shares: Iterable[Entry], first: int = 0, only: str | None = None
-) -> dict[str, Played]:
-    read, known = codec_for(log.ruleset).read_event, {}
-    for action, group in groupby(map(read, entries), key=lambda event: event.action):
+class _Part(NamedTuple):
+    entry: Entry
+    ruling: str
+    replacement: Replacement
+
+
+def _logged(log: Log, entries: Iterable[Entry]) -> Iterator[Played]:
+    for action, group in groupby(map(codec_for(log.ruleset).read_event, entries), key=attrgetter("action")):
         events = tuple(group)
-        known[action] = Played(action, Place(first=events[0].seq, last=events[-1].seq), [Version(events)])
-    pending: dict[str, dict[int, Record]] = {}  # One correction's shares each replace part of an action.
+        yield Played(action, Place(first=events[0].seq, last=events[-1].seq), [Version(events)])
+
+
+def _parts(log: Log, shares: Iterable[Entry]) -> dict[str, list[_Part]]:
+    """By the action that they replace."""
+    parts: dict[str, list[_Part]] = {}
     for entry in shares:
-        share = read(entry)
-        for part in share.data.replacements:
-            if part.place.first < first or only not in (None, part.action):
-                continue
-            played = known.setdefault(part.action, Played(part.action, part.place))
-            if played.now.ruling == share.action:
-                played.versions.pop()
-            else:
-                pending[played.id] = dict(enumerate(played.now.events))
+        share = codec_for(log.ruleset).read_fact(entry.body)
+        for each in share.data.replacements:
+            parts.setdefault(each.action, []).append(_Part(entry, share.action, each))
+    return parts
+
+
+def _with(log: Log, played: Played, parts: list[_Part]) -> Played:
+    """One correction's shares each replace part of an action, and together make one version of it."""
+    read = codec_for(log.ruleset).read_event
+    for ruling, its_parts in groupby(parts, key=attrgetter("ruling")):
+        standing: dict[int, Record] = dict(enumerate(played.now.events))
+        for entry, _, part in its_parts:
             audience = part.audience or entry.audience
-            standing = {i: event for i, event in pending[played.id].items() if event.audience != audience}
+            standing = {index: event for index, event in standing.items() if event.audience != audience}
             for index, body in part.events.items():
                 standing[index] = played.versions[0].events[index] if body is None else read(entry, body)
-            pending[played.id] = standing
-            in_order = tuple(standing[index] for index in sorted(standing))
-            played.versions.append(Version(in_order, part.how, share.action, part.basis, part.flag))
-    return known
+        in_order = tuple(standing[index] for index in sorted(standing))
+        played.versions.append(Version(in_order, part.how, ruling, part.basis, part.flag))
+    return played

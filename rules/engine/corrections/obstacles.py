@@ -24,7 +24,7 @@ class OpensASecret(Forbidden):
 class Obstacles:
     ruleset: Ruleset[Any]
     seat: Seat
-    passes_secrets: bool  # The history has entries that are face down to the seat.
+    passes_secrets: bool = False  # The history has entries that are face down to the seat.
     found: bool = False  # Secret ones too.
     certain: list[str] = field(default_factory=list)
     on_these_dice: list[str] = field(default_factory=list)  # Other dice might give others, or none.

@@ -56,6 +56,10 @@ class Orders(Strict):
     def targets(self) -> list[str]:
         return list(dict.fromkeys((*self.void, *self.amend, *self.dice, *self.reroll)))
 
+    @property
+    def reach_back(self) -> bool:
+        return bool(self.targets or self.insert or self.overturn)
+
     def recalculates(self, action: str) -> bool:
         return action in self.recalculate or (self.later_actions == "recalculate" and action not in self.keep)
 

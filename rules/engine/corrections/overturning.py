@@ -1,6 +1,7 @@
 """Undoing a correction: each action that it changed gets back the version that it had before."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
 from rules.engine.campaign import Log
 from rules.engine.corrections.history import Played, Version
@@ -30,27 +31,24 @@ def places_changed(log: Log, correction: Played) -> list[Place]:
     return [correction.place, *(part.place for share in _shares(correction) for part in share.replacements)]
 
 
-def restorations(actions: Iterable[Played], correction: str | None) -> Mapping[str, Version]:
-    restored = {}
-    for played in actions:
-        for before, written in zip(played.versions, played.versions[1:], strict=False):
-            if written.ruling != correction:
-                continue
-            ordered = written.basis != before.basis  # As against recalculated along the way.
-            if ordered and played.now.basis != written.basis:
-                detail = (
-                    "overturn: a later ruling has changed one of the same actions. Overturn that one first."
-                )
-                raise Refused("ruled_on_since", None, detail)
-            if ordered or played.now is written:
-                restored[played.id] = before
-    return restored
+def restoration(played: Played, correction: str | None) -> Version | None:
+    """The version that overturning the correction gives back to this action."""
+    for before, written in pairwise(played.versions):
+        if written.ruling != correction:
+            continue
+        ordered = written.basis != before.basis  # As against recalculated along the way.
+        if ordered and played.now.basis != written.basis:
+            detail = "overturn: a later ruling has changed one of the same actions. Overturn that one first."
+            raise Refused("ruled_on_since", None, detail)
+        if ordered or played.now is written:
+            return before
+    return None
 
 
-def exact_before(actions: Sequence[Played], correction: str | None) -> int:
+def exact_before(log: Log, correction: Played) -> int:
     """If nothing has been corrected since, the history before the correction needs no deciding. Else 0."""
-    latest = next((each for each in reversed(actions) if _shares(each)), None)
-    return latest.place.first if latest and latest.id == correction else 0
+    is_latest = _shares(correction) and not any(log.of_type(HistoryCorrected.tag, correction.place.last))
+    return correction.place.first if is_latest else 0
 
 
 def _shares(played: Played) -> list[HistoryCorrected]:

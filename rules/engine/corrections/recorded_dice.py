@@ -1,6 +1,6 @@
 """The dice of an action that is decided again: those that it had, wherever it still rolls them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from rules.dice import Dice, Draw, Ledger, Roll, derive_faces, rerolled, stem_of
 from rules.engine.log.records import Record
@@ -13,19 +13,19 @@ class RecordedDice(Dice):
         ledger: Ledger,
         entered: Sequence[int],
         events: Sequence[Record],
-        reserved: Collection[str],
+        is_reserved: Callable[[str], bool],
         voided: Sequence[Record],
         *,
         reroll: bool = False,
         total: int | None = None,
     ) -> None:
-        """`reserved` has the stems of labels that later actions use. Those of `voided` are free again."""
+        """The stems of labels that later actions use are reserved. Those of `voided` are free again."""
         super().__init__(seed, ledger, entered, total)
         made = _made_by(events)
         self._unused = [rerolled(each.label) if reroll else each.label for each in made]
         self._made = {each.label: each for each in made}
         self._seen = {each.label: each for each in _made_by(voided)} | self._made
-        self._reserved = reserved
+        self._is_reserved = is_reserved
         self._strict = not made
         self.fresh: set[str] = set()  # The labels that needed the seed for what nobody has seen yet.
 
@@ -62,7 +62,7 @@ class RecordedDice(Dice):
             if label.rsplit("/", 3)[0] == f"{purpose}/{subject}":
                 self._unused.remove(label)
                 return label
-        while stem_of(label := super()._label(purpose, subject, when)) in self._reserved:
+        while self._is_reserved(stem_of(label := super()._label(purpose, subject, when))):
             pass
         return label
 

@@ -1,12 +1,13 @@
 """Deciding an action on a position of the past, with the dice that it had."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from rules.dice import rerolled, stem_of
-from rules.engine.campaign import CampaignState
+from rules.dice import Ledger, rerolled, stem_of
+from rules.engine.campaign import CampaignState, Moment
+from rules.engine.corrections.foresight import Foresight
 from rules.engine.corrections.history import Played, Version
 from rules.engine.corrections.recorded_dice import RecordedDice
 from rules.engine.corrections.scope import Scope
@@ -38,11 +39,17 @@ class Author(NamedTuple):
 
 @dataclass
 class Redecider:
-    scope: Scope
-    reserved: set[str]  # The stems of the labels that standing actions use, which no new roll may take.
+    foresight: Foresight
+    rolled: bool = False  # It has needed the seed.
+    _taken: set[str] = field(default_factory=set)  # The stems of the labels that the correction has used.
+
+    @property
+    def scope(self) -> Scope:
+        return self.foresight.scope
 
     def reserve(self, events: Iterable[Record]) -> None:
-        self.reserved |= {stem_of(label) for event in events for label in event.labels}
+        """No new roll may take their labels, nor those of any action that stands."""
+        self._taken |= {stem_of(label) for event in events for label in event.labels}
 
     def as_logged(self, state: CampaignState[Any], version: Version, asked: Input) -> Verdict:
         try:
@@ -63,22 +70,26 @@ class Redecider:
         reroll: bool = False,
     ) -> Verdict:
         """`had` are the events whose dice it keeps."""
-        history, orders = self.scope.history, self.scope.orders
-        voided = [event for each in self.scope.voided for event in each.now.events]
-        anew = (label for each in voided if each.action in orders.reroll for label in each.labels)
-        rerolls = history.present.ledger.rerolls | {stem_of(label): rerolled(label) for label in anew}
-        ledger = replace(state.ledger, rerolls=rerolls)
+        history, voided = self.scope.history, self.scope.voided_events
+        rerolls = history.present.ledger.rerolls
+        if ordered := self.scope.orders.reroll:
+            anew = (label for each in voided if each.action in ordered for label in each.labels)
+            rerolls = rerolls | {stem_of(label): rerolled(label) for label in anew}
+        ledger, now = Ledger(state.ledger.standing, rerolls), history.moment
         dice = RecordedDice(
-            history.seed, ledger, asked.dice, had, self.reserved, voided, reroll=reroll, total=asked.total
+            history.seed, ledger, asked.dice, had, self._is_reserved, voided, reroll=reroll, total=asked.total
         )
-        then = replace(history.moment, campaign=state)
-        if had:
-            then = replace(then, now=had[0].recorded_at, action=had[0].action)
+        at, key = (had[0].recorded_at, had[0].action) if had else (now.now, now.action)
         try:
-            outcomes = decide(then, action, seat, dice)
+            outcomes = decide(Moment(state, at, now.seed, now.log, key), action, seat, dice)
         except Refused as refused:
             return Verdict([], refused)
+        finally:
+            self.rolled |= bool(dice.fresh)
         return Verdict(outcomes, fresh=frozenset(dice.fresh))
+
+    def _is_reserved(self, stem: str) -> bool:
+        return stem in self._taken or self.foresight.has_label(stem)
 
 
 def author_of(head: Record, state: CampaignState[Any]) -> Seat:

@@ -4,7 +4,6 @@ Two states run side by side, one as the history stands and one as corrected. A l
 if it is decided differently on them, so what an earlier ruling kept stays kept.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,8 +11,10 @@ from itertools import chain
 from typing import Any, Self
 
 from rules.engine.campaign import CampaignState
+from rules.engine.corrections.foresight import Foresight
 from rules.engine.corrections.history import Change, Played, Version
 from rules.engine.corrections.obstacles import Obstacles, OpensASecret
+from rules.engine.corrections.overturning import restoration
 from rules.engine.corrections.redeciding import Author, Redecider, Verdict, author_of, records_of
 from rules.engine.corrections.replacements import Place
 from rules.engine.corrections.scope import Scope
@@ -31,28 +32,44 @@ from rules.seats import SYSTEM, Seat
 
 @dataclass
 class Rework:
-    scope: Scope
     ruleset: Ruleset[Any]
     seat: Seat
     as_it_stands: CampaignState[Any]
     corrected: CampaignState[Any]
     redecider: Redecider
     obstacles: Obstacles
-    to_come: Counter[str] = field(default_factory=Counter)  # The requests of later system actions.
     changes: list[Change] = field(default_factory=list)
     previous: Place | None = None
 
     @classmethod
     def at_start_of(cls, scope: Scope) -> Self:
         log, seat = scope.history.log, scope.history.seat
-        start, redecider = log.state_at(scope.first - 1), Redecider(scope, set())
-        obstacles = Obstacles(log.ruleset, seat, scope.passes_secrets)
-        rework = cls(
-            scope, log.ruleset, seat, start, codec_for(log.ruleset).copy(start), redecider, obstacles
-        )
-        redecider.reserve(event for each in scope.standing for event in each.now.events)
-        rework.to_come.update(rework._request(each) for each in scope.standing if each.head.seat is None)
-        return rework
+        start, redecider = log.state_at(scope.first - 1), Redecider(Foresight(scope))
+        corrected = codec_for(log.ruleset).copy(start)
+        return cls(log.ruleset, seat, start, corrected, redecider, Obstacles(log.ruleset, seat))
+
+    @property
+    def scope(self) -> Scope:
+        return self.redecider.scope
+
+    def move_to(self, scope: Scope, was: int) -> bool:
+        """To a present after entry `was`, if it still holds. What it inserts is numbered by the present."""
+
+        def moved(place: Place) -> Place:
+            order = tuple(-scope.history.present.seq if each == -was else each for each in place.order)
+            return place.model_copy(update={"order": order})
+
+        for change in self.changes:
+            if (played := change.played).place.order[-1:] == (-was,):
+                tag, _, number = played.id.rsplit("-", 2)
+                played.id, played.place = (
+                    f"{tag}-{scope.history.present.seq + 1}-{number}",
+                    moved(played.place),
+                )
+                for event in change.new.events:
+                    event.action = played.id
+        self.previous = self.previous and moved(self.previous)
+        return self.redecider.foresight.holds_in(scope)
 
     def fill_in_before(self, played: Played) -> None:
         """What the orders insert before this action, and what the correction has made due by then."""
@@ -71,14 +88,12 @@ class Rework:
     def revisit(self, played: Played) -> None:
         """Void, amend, restore, recalculate or keep one action, and play it on both states."""
         scope, old = self.scope, played.now
-        if old.events and played.head.seat is None and played.id not in scope.orders.void:
-            self.to_come[self._request(played)] -= 1
         if played.id in scope.orders.void:
             change = Change(played, self._ruled("voided", ()))
-        elif played.id in scope.orders.targets:
+        elif played.id in scope.named and played.id in scope.orders.targets:
             change = Change(played, self._amended(played))
-        elif played.id in scope.restored:
-            restored = replace(scope.restored[played.id], how="restored", ruling=scope.history.moment.action)
+        elif before := restoration(played, scope.orders.overturn):
+            restored = replace(before, how="restored", ruling=scope.history.moment.action)
             exact = played.place.first <= scope.exact_before
             change = Change(played, restored) if exact else self._recalculated(played, restored)
         elif played.place.first < scope.exact_before:
@@ -104,7 +119,7 @@ class Rework:
             action = next(iter(self.ruleset.due(self.corrected.game)), None)
             if action is None or action in self.ruleset.due(self.as_it_stands.game):
                 return
-            if self.to_come[repr(action)] > 0:
+            if self.redecider.foresight.has_request(repr(action), before):
                 return
             self._insert(before, SYSTEM, Submission("", action))
 
@@ -169,7 +184,7 @@ class Rework:
         )
         events = records_of(played, outcomes, author, asked, self.corrected.game.hour)
         voided = self.scope.voided if sender is SYSTEM else ()
-        again = (each for each in voided if self._request(each) == repr(what.action))
+        again = (each for each in voided if self.redecider.foresight.request_of(each) == repr(what.action))
         self._stand(Change(played, self._ruled("inserted", events)), next(again, played))
 
     def _stand(self, change: Change, in_place_of: Played) -> None:
@@ -228,11 +243,6 @@ class Rework:
         seen = (each for each in verdict.outcomes if self.seat.sees(each.event.audience()))
         made = {roll.label for each in seen for rolls in (each.dice, each.draws) for roll in rolls}
         self.obstacles.new_dice |= bool(made & verdict.fresh)
-
-    def _request(self, played: Played) -> str:
-        """What a system action asked, in a form that is the same for every version of it."""
-        asked = played.head.input
-        return repr(asked and codec_for(self.ruleset).read_input(asked))
 
     def _ruled(self, how: How, events: tuple[Record, ...]) -> Version:
         ruling = self.scope.history.moment.action

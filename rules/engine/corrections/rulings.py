@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import Field
@@ -12,7 +13,7 @@ from rules.engine.corrections.disputes import DisputeSettled, open_dispute, requ
 from rules.engine.corrections.history import History, as_public
 from rules.engine.corrections.orders import Orders
 from rules.engine.corrections.overturning import RULING
-from rules.engine.corrections.plan import Plan, plan_correction
+from rules.engine.corrections.plan import Plan, plan_correction, work_ahead
 from rules.engine.corrections.preview import Preview, preview_of
 from rules.engine.corrections.shares import every_reader, resealed, shares
 from rules.engine.corrections.summaries import summary
@@ -59,15 +60,16 @@ class IssueRuling(Orders, CampaignAction):
     preview: Digest | None = Field(None, description="The `digest` of its preview.")
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
-        if self.preview and self.preview != self.previewed(state, seat).digest:
-            raise Refused(
-                "stale_preview", None, "preview: play has changed the result since. Preview it again."
-            )
         plan = None
         with suppress(Refused):
             plan = self._plan(state, seat, state.seed)
+        trial = cache(lambda: plan if plan and not plan.rolls else self._plan(state, seat, TRIAL_SEED))
+        if self.preview and self.preview != preview_of(trial(), self._audience(trial())).digest:
+            raise Refused(
+                "stale_preview", None, "preview: play has changed the result since. Preview it again."
+            )
         if plan is None or plan.obstacles.found:
-            raise Refused("breaks_invariant", None, self._why_not(state, seat))
+            raise Refused("breaks_invariant", None, _why_not(trial()))
         disputed = open_dispute(state, seat, self.dispute) if self.dispute else None
         of_targets = (rule for key in self.targets for rule in plan.named[key].head.rules)
         yield RulingIssued(
@@ -81,7 +83,7 @@ class IssueRuling(Orders, CampaignAction):
         )
         if self.dispute and disputed:
             yield DisputeSettled(dispute=self.dispute, to=disputed.audience, by=disputed.seat)
-        if self.targets or self.insert or self.adjust or self.overturn:
+        if self.reach_back or self.adjust:
             before = 2 if disputed else 1
             yield from (seals := resealed(plan, before))
             yield from shares(plan, every_reader(plan.history), before + len(seals))
@@ -90,6 +92,11 @@ class IssueRuling(Orders, CampaignAction):
         """New dice come from another seed here, so that an umpire cannot fish for them."""
         plan = self._plan(moment, seat, TRIAL_SEED)
         return preview_of(plan, self._audience(plan))
+
+    def work_ahead(self, moment: Moment, seat: Seat) -> None:
+        """Leaves in the moment's workings all that need not wait for the lock."""
+        if work_ahead(History(moment, seat, moment.seed), self):
+            work_ahead(History(moment, seat, TRIAL_SEED), self)
 
     def choice_label(self, state: Moment) -> str:
         if raised := state.campaign.disputes.get(self.dispute or ""):
@@ -109,14 +116,6 @@ class IssueRuling(Orders, CampaignAction):
             open_dispute(moment, seat, self.dispute)
         return plan_correction(History(moment, seat, seed), self)
 
-    def _why_not(self, moment: Moment, seat: Seat) -> str:
-        """It raises or says what the preview would, which tells nothing of the real dice or of a secret."""
-        trial = self._plan(moment, seat, TRIAL_SEED)
-        heads = (change.played.head for change in trial.changes if change.refusal)
-        flagged = [quoted(head.text) for head in heads if seat.sees(head.audience)]
-        hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
-        return " ".join([*trial.obstacles.reasons()[:10], *hint])
-
     def _audience(self, plan: Plan) -> Audience:
         """As narrow as anything that the ruling names or adds."""
         audiences = {
@@ -129,3 +128,11 @@ class IssueRuling(Orders, CampaignAction):
         if self.dispute:
             audiences.add(plan.history.present.disputes[self.dispute].audience)
         return common_to(*audiences)
+
+
+def _why_not(trial: Plan) -> str:
+    """What the preview would say, which tells nothing of the real dice or of a secret."""
+    heads = (change.played.head for change in trial.changes if change.refusal)
+    flagged = [quoted(head.text) for head in heads if trial.history.seat.sees(head.audience)]
+    hint = [f"Consider voiding or amending {listed(flagged[:10])} as well."] if flagged else []
+    return " ".join([*trial.obstacles.reasons()[:10], *hint])

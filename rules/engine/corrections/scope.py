@@ -1,12 +1,13 @@
-"""How far back a correction's orders reach, and what lies between there and the present."""
+"""How far back a correction's orders reach."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rules.engine.corrections import overturning
-from rules.engine.corrections.history import History, Played, Version, played_between
+from rules.engine.corrections.history import History, Played, played_between
 from rules.engine.corrections.orders import Orders, named_actions, read_requests, require_neutral_for_desk
+from rules.engine.log.records import Record
 from rules.ruleset import Action
 
 
@@ -17,22 +18,22 @@ class Scope:
     named: dict[str, Played]
     asked: dict[str, Action[Any]]  # What the orders amend, insert and adjust, by their place in them.
     first: int  # The earliest entry that can change.
-    later: list[Played]  # The actions from there on.
-    restored: Mapping[str, Version]  # What an overturn gives back to each action.
     exact_before: int  # Up to this entry, an overturn leaves nothing to decide again.
 
     @property
     def voided(self) -> list[Played]:
         return [self.named[key] for key in self.orders.void]
 
-    @property
-    def standing(self) -> list[Played]:
-        return [each for each in self.later if each.now.events and each.id not in self.orders.void]
+    @cached_property
+    def voided_events(self) -> list[Record]:
+        return [event for each in self.voided for event in each.now.events]
 
-    @property
-    def passes_secrets(self) -> bool:
-        logged = (event for each in self.later for event in each.versions[0].events)
-        return not all(self.history.seat.sees(event.audience) for event in logged)
+    @cached_property
+    def last_named(self) -> int:
+        return max((played.place.last for played in self.named.values()), default=0)
+
+    def stands(self, played: Played) -> bool:
+        return bool(played.now.events) and played.id not in self.orders.void
 
 
 def scope_of(history: History, orders: Orders) -> Scope:
@@ -43,18 +44,10 @@ def scope_of(history: History, orders: Orders) -> Scope:
     places = [named[key].place for key in (*orders.targets, *(each.before for each in orders.insert))]
     if orders.overturn:
         places += overturning.places_changed(log, named[orders.overturn])
-    first = min((place.first for place in places), default=head + 1)
-    later = played_between(log, first, head) if places else []
-    restored = overturning.restorations(later, orders.overturn)
-    for played in (each for each in later if each.id in restored):
-        require_neutral_for_desk(log, played, history.seat)
-    return Scope(
-        history=history,
-        orders=orders,
-        named=named,
-        asked=asked,
-        first=first,
-        later=later,
-        restored=restored,
-        exact_before=overturning.exact_before(later, orders.overturn),
-    )
+    first, exact_before = min((place.first for place in places), default=head + 1), 0
+    if orders.overturn:
+        later = played_between(log, first, head)
+        for played in [each for each in later if overturning.restoration(each, orders.overturn)]:
+            require_neutral_for_desk(log, played, history.seat)
+        exact_before = overturning.exact_before(log, named[orders.overturn])
+    return Scope(history, orders, named, asked, first, exact_before)

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from rules.dice import rerolled, stem_of
 from rules.differences import Difference, differences
+from rules.engine.campaign import CORRECTED
 from rules.engine.corrections.history import Change, History, Version
 from rules.engine.corrections.orders import Orders
 from rules.engine.corrections.plan import Plan
@@ -48,10 +49,13 @@ def instructions_for(plan: Plan, eyes: Seat, found: list[Difference]) -> list[st
 def resealed(plan: Plan, after: int) -> list[SecretResealed]:
     """For each new event that has a seal, which is told where. `after` entries come first."""
     made: list[SecretResealed] = []
+    latest = {seal for seal, seq in plan.corrected.seals.items() if not seq}  # Nothing later has that name.
     for change in plan.changes:
         for index, event in enumerate(change.new.events):
             if event.seal and not event.sealed_at and not change.played.own_entry(index, event):
                 event.sealed_at = plan.history.present.seq + after + len(made) + 1
+                if event.seal in latest:
+                    plan.corrected.seals[event.seal] = event.sealed_at
                 made.append(
                     SecretResealed(to=Audience(event.audience), sealed=to_jsonable_python(parts_of(event)))
                 )
@@ -86,6 +90,7 @@ def shares(plan: Plan, readers: Iterable[Audience], after: int) -> list[HistoryC
                 )
             )
     last = plan.history.present.seq + after + len(made)
+    plan.history.moment.workings[CORRECTED] = plan.corrected
     return [share.model_copy(update={"effective_at": last}) for share in made]
 
 

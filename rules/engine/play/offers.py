@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, WithJsonSchema
 
 from rules.decisions import may_send
 from rules.dice import TRIAL_SEED, Dice
-from rules.engine.campaign import CampaignState, Log, Moment
+from rules.engine.campaign import CampaignState, Log, Moment, Workings
 from rules.engine.log.codec import codec_for
 from rules.engine.play.decisions import decide, require_play_goes_on
 from rules.engine.play.labels import labels_for
@@ -46,9 +46,9 @@ class Offer(NamedTuple):
         )
 
 
-def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat, names: Names) -> Iterator[AllowedAction]:
+def allowed_actions(moment: Moment, seat: Seat, names: Names) -> Iterator[AllowedAction]:
     """As of the last entry, so that they can be cached. One whose `until` has passed is to be left out."""
-    moment = trial_moment(log, state)
+    log, state = moment.log, moment.campaign
     for kind in codec_for(log.ruleset).actions.values():
         if found := offers(moment, seat, kind):
             subject, title = moment if kind.of_campaign else state.game, log.ruleset.title_of(kind.tag)
@@ -68,8 +68,8 @@ def allowed_actions(log: Log, state: CampaignState[Any], seat: Seat, names: Name
             )
 
 
-def trial_moment(log: Log, state: CampaignState[Any]) -> Moment:
-    return Moment(state, state.recorded_at, TRIAL_SEED, log, "trial")
+def trial_moment(log: Log, state: CampaignState[Any], workings: Workings | None = None) -> Moment:
+    return Moment(state, state.recorded_at, TRIAL_SEED, log, "trial", {} if workings is None else workings)
 
 
 def offers(moment: Moment, seat: Seat, kind: type[Action[Any]]) -> list[Offer]:

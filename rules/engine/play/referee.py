@@ -8,14 +8,14 @@ from itertools import chain
 from typing import Any
 
 from rules.dice import Dice
-from rules.engine.campaign import CampaignState, Log, Moment
-from rules.engine.corrections.replacements import HistoryCorrected, is_correction, overlay_of
+from rules.engine.campaign import CORRECTED, CampaignState, Log, Moment, Workings
+from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.desk import clock, duties
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import Entry, digest_of, link
 from rules.engine.log.codec import write_body
 from rules.engine.log.records import Input, Opened, Record
-from rules.engine.log.replay import apply, replay
+from rules.engine.log.replay import apply
 from rules.engine.play.decisions import (
     Outcome,
     acting_seat,
@@ -40,6 +40,7 @@ class Referee:
     now: datetime
     salt: Callable[[], str]
     written: list[tuple[Entry, Record]] = field(default_factory=list)
+    workings: Workings = field(default_factory=dict)
     reached_back_to: int | None = None  # The earliest entry that a correction changed.
 
     def create(self, created: CampaignCreated, secrets: Sequence[Event[Any]]) -> None:
@@ -78,28 +79,27 @@ class Referee:
         for number, outcome in enumerate(outcomes):
             self._write(outcome, submission.id, hour, sender, seat, None if number else submission.as_input())
         if shares := [each.event for each in outcomes if isinstance(each.event, HistoryCorrected)]:
-            self._correct(
-                min((part.place.first for share in shares for part in share.replacements), default=None)
-            )
+            places = (part.place.first for share in shares for part in share.replacements)
+            self._correct(min(places, default=None), len(outcomes))
         for outcome in outcomes:
             if isinstance(outcome.event, clock.BellRang):
                 for tick in self.log.ruleset.ticks(outcome.event.hour):
                     self._run(self._by_system(tick), SYSTEM)
 
     def _decide(self, submission: Submission, seat: Seat) -> list[Outcome]:
-        moment = Moment(self.state, self.now, self.seed, self.log, submission.id)
+        moment = Moment(self.state, self.now, self.seed, self.log, submission.id, self.workings)
         dice = Dice(self.seed, self.state.ledger, submission.dice, submission.total)
         return decide(moment, submission.action, seat, dice)
 
-    def _correct(self, first: int | None) -> None:
-        """The new present comes from a replay of what was written, so it is what every later reader gets."""
+    def _correct(self, first: int | None, written: int) -> None:
+        """The last few entries are a correction's, and follow the present as its plan has made it."""
+        was, state = self.state, self.workings.pop(CORRECTED)
         if first is None:
             return
-        log, fresh = self.log, [entry for entry, _ in self.written]
-        shares = chain(log.of_type(HistoryCorrected.tag, first), (e for e in fresh if is_correction(e.body)))
-        entries = chain(log.between(first, fresh[0].seq - 1), fresh)
-        self.state = replay(log.ruleset, entries, log.state_at(first - 1), overlay_of(log.ruleset, shares))
-        self.reached_back_to = first
+        for entry, record in self.written[-written:]:
+            apply(state, record, entry.seq)
+        state.seq, state.hash, state.recorded_at = was.seq, was.hash, was.recorded_at
+        self.state, self.reached_back_to = state, first
 
     def run_due(self) -> None:
         for _ in range(LONGEST_CASCADE + len(self.state.desk.letters)):
@@ -135,10 +135,11 @@ class Referee:
             input=asked,
             opened=tuple(self._open(state.seals[seal]) for seal in event.opens()),
         )
+        previous, state.hash = state.hash, ""  # Until it is whole again, it belongs to no log.
         apply(state, record, seq)
         record.text = describe(event, state)
         body = write_body(record, self.salt())
-        state.hash = link(state.hash, seq, record.audience == EVERYONE, digest_of(body))
+        state.hash = link(previous, seq, record.audience == EVERYONE, digest_of(body))
         state.seq, state.recorded_at = seq, self.now
         self.written.append((Entry(seq, record.audience, body, state.hash), record))
 

@@ -6,12 +6,12 @@ from typing import Any
 from pydantic import Field, SerializeAsAny
 from pydantic_core import to_json
 
-from rules.engine.campaign import CampaignState, ClockStatus, Log
+from rules.engine.campaign import CampaignState, ClockStatus, Log, Workings
 from rules.engine.desk.view import DeskView, view_desk
 from rules.engine.log.chain import Entry, digest_of
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, ShownEvent
-from rules.engine.play.offers import AllowedAction, allowed_actions
+from rules.engine.play.offers import AllowedAction, allowed_actions, trial_moment
 from rules.malformed import Malformed, parse
 from rules.names import Names
 from rules.ruleset import GameView, Ruleset
@@ -59,7 +59,13 @@ def eyes_of(seat: Seat, ended: bool) -> Seat:
 
 
 def view_state(
-    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool, log: Log | None = None
+    ruleset: Ruleset[Any],
+    state: CampaignState[Any],
+    seat: Seat,
+    *,
+    ended: bool,
+    log: Log | None = None,
+    workings: Workings | None = None,
 ) -> SeatView:
     """With the log, the state is the present one, and so has allowed actions."""
     eyes = eyes_of(seat, ended)
@@ -81,7 +87,7 @@ def view_state(
     )
     if log:
         names = Names(view.game.model_dump(mode="json"), view.side_names, view.seat_names)
-        view.allowed_actions.extend(allowed_actions(log, state, seat, names))
+        view.allowed_actions.extend(allowed_actions(trial_moment(log, state, workings), seat, names))
     return view
 
 
