@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from api.heavy import heavy
 from api.routes import (
     actions,
     campaigns,
@@ -22,11 +23,11 @@ from api.routes import (
 of_a_campaign = [
     path("state", history.StateRoute.as_view()),
     path("events", history.EventsRoute.as_view()),
-    path("events.csv", history.SpreadsheetRoute.as_view()),
-    path("explain", history.ExplainRoute.as_view()),
+    path("events.csv", heavy(history.SpreadsheetRoute.as_view())),
+    path("explain", heavy(history.ExplainRoute.as_view())),
     path("disputes", rulings.DisputesRoute.as_view()),
     path("rulings", rulings.RulingsRoute.as_view()),
-    path("rulings/preview", rulings.PreviewRoute.as_view()),
+    path("rulings/preview", heavy(rulings.PreviewRoute.as_view())),
     path("messages", desk.MessagesRoute.as_view()),
     path("results", desk.ResultsRoute.as_view()),
     path("presence", desk.PresenceRoute.as_view()),
@@ -36,7 +37,7 @@ of_a_campaign = [
     path("questions", questions.QuestionsRoute.as_view()),
     path("stream", stream.StreamRoute.as_view()),
     path("refusals", actions.RefusalsRoute.as_view()),
-    path("export", history.ExportRoute.as_view()),
+    path("export", heavy(history.ExportRoute.as_view())),
     path("seats", seats.SeatsRoute.as_view()),
     path("seats/<str:seat>/qr", seats.QrCodeRoute.as_view()),
     path("roster", rosters.LatecomersRoute.as_view()),

@@ -12,7 +12,10 @@ from functools import cache
 
 from benchmarks.rig import Row, installation
 
-SECTIONS = ("replay", "scaling", "http", "copy", "streams", "bells", "homebrew", "reach", "memory")
+SECTIONS = (
+    *("replay", "scaling", "http", "explain", "crowding", "copy", "hall", "pages"),
+    *("streams", "bells", "homebrew", "reach", "memory"),
+)
 STORES = ("sqlite", "postgresql")
 
 
@@ -23,16 +26,19 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
     installation.migrate()
     from benchmarks import (
         bells,
+        crowding,
         homebrew,
         load,
         long_game,
         memory,
         reach,
+        readings,
         replay,
         running_copy,
         scaling,
         streams,
     )
+    from campaigns.models import Campaign
 
     played = cache(long_game.build)
     if "bells" in sections:  # First, while no other campaign has a bell coming.
@@ -42,6 +48,7 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from homebrew.bells()
     if "http" in sections:
         yield from load.rates()
+        yield from readings.states()
     if "copy" in sections and not os.environ["DATABASE_URL"]:  # Only a laptop keeps one.
         yield from running_copy.cost()
     if "streams" in sections:
@@ -52,8 +59,13 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from replay.rates(played(100_000))
     if "memory" in sections:
         yield from memory.peaks(played(100_000), played(1_000_000))
-    if "scaling" in sections:  # Last, since it adds rulings.
+    if "explain" in sections:
+        yield from readings.explanations(played(100_000))
+    if "scaling" in sections:  # These come last, since they add rulings.
         yield from scaling.times(played(1000), played(100_000))
+    if "crowding" in sections:
+        yield from crowding.rulings(Campaign.objects.get(pk=played(100_000).pk))
+        yield from crowding.heavy_reads()
 
 
 def main(asked: list[str]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
@@ -43,11 +44,7 @@ def drive(clients: Sequence[tuple[int, Request]], seconds: float = SECONDS) -> l
         waits = []
         while (began := time.perf_counter()) < until:
             writer.write(make())
-            head = await reader.readuntil(b"\r\n\r\n")
-            length = re.search(rb"content-length: (\d+)", head)
-            if not (length and head.startswith(b"HTTP/1.1 20")):
-                raise RuntimeError(head)
-            await reader.readexactly(int(length[1]))
+            await reader.readexactly(_length(await reader.readuntil(b"\r\n\r\n")))
             waits.append(time.perf_counter() - began)
         writer.close()
         return waits
@@ -57,6 +54,29 @@ def drive(clients: Sequence[tuple[int, Request]], seconds: float = SECONDS) -> l
         return await asyncio.gather(*(client(port, make, until) for port, make in clients))
 
     return asyncio.run(together())
+
+
+def waits_for(
+    port: int, before: Callable[[], object], requests: Sequence[Request], rounds: int
+) -> list[list[float]]:
+    """How long each took, one at a time and each just after `before`."""
+    waits: list[list[float]] = [[] for _ in requests]
+    with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rb") as answers:
+        for _ in range(rounds):
+            for make, own in zip(requests, waits, strict=True):
+                before()
+                sent, began = make(), time.perf_counter()
+                link.sendall(sent)
+                answers.read(_length(b"".join(iter(answers.readline, b"\r\n"))))
+                own.append(time.perf_counter() - began)
+    return waits
+
+
+def _length(head: bytes) -> int:
+    length = re.search(rb"content-length: (\d+)", head)
+    if not (length and head.startswith(b"HTTP/1.1 20")):
+        raise RuntimeError(head)
+    return int(length[1])
 
 
 def rate(clients: Sequence[tuple[int, Request]]) -> float:
@@ -85,7 +105,7 @@ def rates() -> Iterator[Row]:
                 "Actions a second, in one campaign",
                 "actions",
                 request(f"/bare/{seat}", "", "x"),
-                "at least 0.4",
+                "at least 0.8",
             ),
         ):
             ours = commanders(busy, route, [port])

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from random import Random
 from statistics import median
 
@@ -46,13 +45,8 @@ def times(short: Campaign, long: Campaign) -> Iterator[Row]:
         yield from rows("", [[timed(*game) for game in games] for _ in range(100)])
         yield from rows("", [[dearest(game) for game, _ in games] for _ in range(50)])
         for (game, _), campaign in zip(games, (short, long), strict=True):
-            first = campaign.entries.filter(type="command_rolled").order_by("seq")[0]
-            took = _ms(
-                partial(game.act, "umpire", "issue_ruling", {"reason": "Test", "void": [first.action]})
-            )
-            yield Row(
-                f"A ruling that reaches back over {campaign.seq - first.seq:,} events, ms", f"{took:,.0f}"
-            )
+            first = campaign.entries.filter(type="combat_reported").order_by("seq")[0]
+            game.act("umpire", "issue_ruling", {"reason": "Test", "void": [first.action]})
         yield from rows(" after that ruling", [[timed(*game) for game in games] for _ in range(100)])
 
     other = long_game.build(10)

@@ -22,7 +22,7 @@ from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.desk import duties
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.founding import NewCampaign, first_event, secret_events
-from rules.engine.desk.recovery import NoteRestore, RecoverLost
+from rules.engine.desk.recovery import SHOWN_BY_THE_CLOCK, NoteRestore, RecoverLost
 from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.codec import codec_for
 from rules.engine.play.objections import for_people
@@ -121,7 +121,8 @@ def take(
         receipt = receipts.refused(campaign, str(request.id), refused, faults)
     else:
         provable = not isinstance(submission.action, RecoverLost)
-        noted = {"last_action": request.id, "last_seat": seat.name} if provable else {}
+        missable = provable and not isinstance(submission.action, SHOWN_BY_THE_CLOCK)
+        noted = {"last_action": request.id, "last_seat": seat.name} if missable else {}
         append(campaign, referee, **noted, unsettled=campaign.unsettled and not sender.neutral_umpire)
         for _, record in referee.written:
             if isinstance(reissued := record.data, SeatReissued):

@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Count
 from pydantic import Field
 from redis import RedisError
 
@@ -63,6 +64,18 @@ def of_seats(umpire: Seat) -> list[Presence]:
 def connected(campaign: Campaign) -> set[str]:
     names = {_key(campaign.id, name): name for name in campaign.seats.values_list("name", flat=True)}
     return {names[key] for key in _connected(list(names))}
+
+
+def joined(campaign: Campaign) -> set[str]:
+    """Creating a campaign gives each seat a token that nobody need hold. A reissue takes it away."""
+    founding = {seat.name for seat in entries.first_event(campaign).seats}
+    tokens = campaign.seats.annotate(held=Count("tokens")).values_list("name", "issue", "held")
+    acted = set(campaign.receipts.values_list("seat__name", flat=True).distinct())
+    return connected(campaign) | {
+        name
+        for name, issue, held in tokens
+        if held > (1 if name in founding and issue == 1 and name not in acted else 0)
+    }
 
 
 def _connected(keys: list[str]) -> set[str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from campaigns import entries, snapshots, statements
 from campaigns.corrections import Corrections
 from campaigns.models import Campaign
 from rules.engine.campaign import CampaignState
+from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.log.chain import BrokenChain, Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
@@ -65,6 +66,7 @@ class StoredLog:
     """A `rules.engine.campaign.Log` that ends where the campaign's row said when it was read."""
 
     campaign: Campaign
+    _actions: dict[str, list[Entry]] = field(default_factory=dict)
 
     @property
     def ruleset(self) -> Ruleset[Any]:
@@ -74,9 +76,13 @@ class StoredLog:
         return entries.between(self.campaign, first, last)
 
     def of_action(self, action: str) -> list[Entry]:
-        return entries.of_action(self.campaign, action)
+        if action not in self._actions:
+            self._actions[action] = entries.of_action(self.campaign, action)
+        return self._actions[action]
 
     def of_type(self, tag: str, after: int = 0) -> Iterator[Entry]:
+        if tag == HistoryCorrected.tag and after >= self.campaign.corrected_at:
+            return iter(())
         return entries.of_type(self.campaign, tag, after)
 
     def containing(self, text: str, after: int) -> Iterator[Entry]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from pydantic import JsonValue
 
 from campaigns import doubles, group_commit, log, lost, placing, recovery, statements
+from campaigns.giving_way import giving_way
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import IdReused, as_asked, turned_away
 from campaigns.states import StoredLog, state_at
@@ -108,7 +109,7 @@ def _worked_ahead(seat: Seat, request: ActionRequest) -> Workings:
     workings: Workings = {}
     if seat.role != Role.UMPIRE or statements.receipt_of(seat.campaign, request.id):
         return workings
-    with suppress(Malformed, Refused):
+    with suppress(Malformed, Refused), giving_way():
         tap, done = read_submission(seat.campaign.ruleset, request), -CLOSE_ENOUGH
         assert isinstance(tap.action, IssueRuling)
         for _ in range(MOST_ROUNDS):

@@ -46,7 +46,7 @@ class Client:
         self.http = httpx.Client(timeout=30, trust_env=False)  # Three keep-alives long.
 
     def join(self, server: str, code: str) -> None:
-        api = f"{server.rstrip('/')}/api/v1"
+        api = f"{_address(server)}/api/v1"
         joined = _checked(self.http.post(f"{api}/join", json={"code": code})).json()
         url = f"{api}/campaigns/{joined['campaign']}"
         whose = f"{joined['campaign']}/{joined['seat']}"
@@ -60,7 +60,7 @@ class Client:
         """To another laptop. The token works there too, and the outbox and the receipts stay."""
         with self.store:
             url = "? || substr(url, instr(url, '/api/v1/'))"
-            self.store.execute(f"UPDATE seat SET url = {url}", (server.rstrip("/"),))
+            self.store.execute(f"UPDATE seat SET url = {url}", (_address(server),))
 
     def tap(self, type: str, data: Json, hour: int | None = None) -> str:
         """The action gets its ID and is on disk before anything is sent."""
@@ -173,6 +173,10 @@ class Client:
         return response
 
 
+def _address(typed: str) -> str:
+    return (typed if "://" in typed else f"http://{typed}").rstrip("/")
+
+
 def _checked(response: httpx.Response) -> httpx.Response:
     if response.status_code == 429 or response.is_server_error:
         raise Offline(float(response.headers.get("Retry-After", 1)))
@@ -191,6 +195,8 @@ def main(file: str, command: str, *arguments: str) -> None:
         try:
             for receipt in client.flush():
                 print(receipt["status"], receipt["detail"] or "")
+            for (lost,) in client.store.execute("SELECT action ->> 'type' FROM outbox WHERE number IN lost"):
+                print("lost in a restore, and handed in for the umpire:", lost)
             if command == "act":
                 return None
             for event in client.follow():

@@ -22,6 +22,10 @@ class Names:
         self._proper = {key: name for more in others for key, name in more.items()}
         self._known |= self._proper
 
+    def agrees_with(self, other: "Names") -> bool:
+        """Whether both have the same name for everything."""
+        return (self._known, self._proper) == (other._known, other._proper)
+
     @classmethod
     def in_state(cls, state: Json) -> "Names":
         return cls(state["game"], state["side_names"], state["seat_names"])

@@ -17,7 +17,7 @@ from web.readiness import Finding, Verdict
 def examine(url: str | None) -> list[Finding]:
     if not (address := url or _own_server()):
         start = "Start it with watchkeeper serve, then run this again to check its address, copy and bells."
-        return [_server("wrong", f"None is using {data_folder.location()}. {start}"), *_of_data()]
+        return [_server("wrong", f"No server is using {data_folder.location()}. {start}"), *_of_data()]
     try:
         # Our own server's certificate names the address that phones use, which this is not.
         with httpx.Client(base_url=address, timeout=15, trust_env=False, verify=bool(url)) as http:

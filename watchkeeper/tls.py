@@ -1,5 +1,6 @@
 """The certificate and key of `serve --tls-cert --tls-key`, checked before anything is served."""
 
+import re
 import ssl
 from datetime import UTC, datetime
 from pathlib import Path
@@ -45,9 +46,12 @@ def checked(file: Path | None, key: Path | None) -> Certificate | None:
 
 def _read(what: str, file: Path) -> bytes:
     try:
-        return file.read_bytes()
+        content = file.read_bytes()
     except OSError as error:
         raise Failure(f"Cannot read the {what} {file}: {error.strerror}.") from None
+    if re.search(rb"-\r[^\n]|-\0-\0", content):  # OpenSSL reads neither.
+        raise Failure(f"The {what} {file} is saved as UTF-16, or with CR line ends. Use the original file.")
+    return content
 
 
 def _read_certificate(file: Path) -> x509.Certificate:

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from api import problems
+from api.heavy import heavy
 from rules.names import Names
 
 View = Callable[..., HttpResponseBase]
@@ -34,6 +35,18 @@ def page(view: View) -> View:
         return response
 
     return shown
+
+
+def heavy_page(view: View) -> View:
+    return heavy(view, _busy)
+
+
+def _busy(request: HttpRequest, error: problems.ProblemError) -> HttpResponse:
+    """The browser asks again for a page, and our scripts for a part."""
+    response = render(request, "web/busy.html", {"is_part": "HX-Request" in request.headers}, status=503)
+    for name, value in (HEADERS | error.headers | {"Refresh": error.headers["Retry-After"]}).items():
+        response[name] = value
+    return response
 
 
 def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:

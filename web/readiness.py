@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import Count, Max
+from django.db.models import Max
 from django.utils import timezone
 
 from api import addresses
 from api.copy_report import PROGRESS, CopyState, RunningCopy
 from api.routes.service import Health, health
-from campaigns import disk, entries, presence
+from campaigns import disk, presence
 from campaigns.models import Campaign, Seat
 from campaigns.states import state_at
 from rules import registry
@@ -187,21 +187,9 @@ def _sleep() -> Finding:
 
 def _seats(campaign: Campaign, seats: Iterable[Seat], *, named: bool) -> Finding:
     topic = f"Seats of {campaign.name}" if named else "Seats"
-    joined, state = _joined(campaign), state_at(campaign, campaign.seq)
+    joined, state = presence.joined(campaign), state_at(campaign, campaign.seq)
     awaited = [seat for seat in seats if seat.name not in joined and seat.role != Role.SPECTATOR]
     if not awaited:
         return _found(topic, "ok", "All have joined.")
     names = listed([state.seat_name(seat.name) for seat in sorted(awaited, key=lambda seat: seat.pk)])
     return _found(topic, "check", f"Not joined yet: {names}. Hand out their cards, from the Seats page.")
-
-
-def _joined(campaign: Campaign) -> set[str]:
-    """Creating a campaign gives each seat a token that nobody need hold. A reissue takes it away."""
-    founding = {seat.name for seat in entries.first_event(campaign).seats}
-    tokens = campaign.seats.annotate(held=Count("tokens")).values_list("name", "issue", "held")
-    acted = set(campaign.receipts.values_list("seat__name", flat=True).distinct())
-    return presence.connected(campaign) | {
-        name
-        for name, issue, held in tokens
-        if held > (1 if name in founding and issue == 1 and name not in acted else 0)
-    }

@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+from api.heavy import heavy
+from web.errors import heavy_page
 from web.pages import (
     audit,
     builder,
@@ -27,11 +29,11 @@ of_a_seat = [
     path("desk", desk.desk),
     path("roll", desk.roll),
     path("audit", audit.timeline),
-    path("events.csv", audit.spreadsheet),
-    path("export", audit.export),
+    path("events.csv", heavy_page(audit.spreadsheet)),
+    path("export", heavy_page(audit.export)),
     path("disputes", audit.disputes),
     path("recover", recovery.recover),
-    path("recover/preview", recovery.preview),
+    path("recover/preview", heavy_page(recovery.preview)),
     path("recover/notice", recovery.notice),
     path("paper", recovery.paper),
     path("arrive", entrance.arrive),
@@ -39,17 +41,17 @@ of_a_seat = [
     path("manifest", offline.manifest),
     path("status", report.status),
     path("handout", report.handout),
-    path("report", report.after_action),
+    path("report", heavy_page(report.after_action)),
     path("form/<slug:action>", drafts.form),
     path("fields/<slug:action>", drafts.fields),
     path("trial/<slug:action>", drafts.trial),
     path("ask/<slug:question>", dialogs.answer),
-    path("why", dialogs.why),
+    path("why", heavy_page(dialogs.why)),
     path("dispute", dialogs.dispute),
     path("reissue", dialogs.reissue),
     path("ruling", rulings.ruling),
     path("ruling-fields", rulings.addition),
-    path("preview", rulings.preview),
+    path("preview", heavy_page(rulings.preview)),
     path("table/<slug:name>", tables.in_force),
 ]
 
@@ -62,8 +64,8 @@ of_the_builder = [
     path("<uuid:draft>/campaign", builder.DraftCampaign.as_view()),
     path("<uuid:draft>/deletion", builder.Deletion.as_view()),
     path("<uuid:draft>/rehearsal", builder.shell, {"name": "rehearsal"}),
-    path("<uuid:draft>/moves", rehearsal.ByHand.as_view()),
-    path("<uuid:draft>/bots", rehearsal.ByBots.as_view()),
+    path("<uuid:draft>/moves", heavy(rehearsal.ByHand.as_view())),
+    path("<uuid:draft>/bots", heavy(rehearsal.ByBots.as_view())),
 ]
 
 urlpatterns = [

@@ -19,7 +19,6 @@ from campaigns.models import Campaign, Seat
 from campaigns.states import state_at
 from campaigns.timeline import Timeline
 from rules.engine.log.codec import codec_for, is_at_desk
-from rules.engine.play.offers import AllowedAction
 from rules.malformed import Malformed
 from rules.names import Names
 from rules.prose import capitalised
@@ -47,7 +46,7 @@ class Visit:
 
     @cached_property
     def state(self) -> Json:
-        return reading.present_state(self.seat).model_dump(mode="json")
+        return reading.present_state(self.seat).as_dict()
 
     def state_at(self, seq: int, *, corrected: bool) -> Json:
         return reading.past_state(self.seat, seq, corrected=corrected).model_dump(mode="json")
@@ -71,10 +70,10 @@ class Visit:
     def own_template(self, name: str, otherwise: str) -> list[str]:
         return [f"{self.ruleset.name}/{name}.html", f"web/{otherwise}.html"]
 
-    def _take_back(self) -> AllowedAction | None:
+    def _take_back(self) -> Json | None:
         """An umpire who acts for a seat takes back as the umpire."""
-        offers = reading.present_state(self.sender).allowed_actions
-        return next((each for each in offers if each.type == "take_back"), None)
+        own = self.state if self.seat is self.sender else reading.present_state(self.sender).as_dict()
+        return next((each for each in own["allowed_actions"] if each["type"] == "take_back"), None)
 
     @property
     def _at_desk(self) -> Json:

@@ -1,6 +1,7 @@
 """Reading the umpire's desk. It is worked by actions, and the rest of it is the state's `desk`."""
 
 from django.http import HttpResponse
+from pydantic_core import to_json
 from rest_framework.request import Request
 
 from api.endpoint import Query, SeatEndpoint, UmpireEndpoint, answer
@@ -31,7 +32,9 @@ class ResultsRoute(SeatEndpoint):
     def get(self, request: Request, campaign: str) -> HttpResponse:
         """The score, unless it is hidden from this seat, and who won."""
         self.query(Query)
-        return self.unless_known(lambda: reading.present_state(self.seat).desk.results)
+        return self.unless_known(
+            lambda: to_json(reading.present_state(self.seat).as_dict()["desk"]["results"])
+        )
 
 
 class PresenceRoute(UmpireEndpoint):

@@ -96,9 +96,7 @@ class StateRoute(SeatEndpoint):
         if seq := moment.seq_in(self.seat.campaign):
             return self.unless_known(lambda: reading.past_state(self.seat, seq, corrected=moment.corrected))
         state = reading.present_state(self.seat)
-        return self.unless_known(
-            lambda: reading.as_json(state), len(state.allowed_actions)
-        )  # Offers run out with time.
+        return self.unless_known(state.as_json, len(state.offered))  # Offers run out with time.
 
 
 class EventsRoute(SeatEndpoint):

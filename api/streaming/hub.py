@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
@@ -120,7 +121,7 @@ class Hub:
         if self._poller is None:
             loop = asyncio.get_running_loop()
             self._poller = loop.create_task(self._poll())
-            announcements.listen(lambda campaign, seq: self._heard(loop, campaign, seq))
+            announcements.listen(partial(self._heard, loop), elsewhere=lambda: list(self._feeds))
         if (feed := self._feeds.get(wanted.campaign)) is None:
             feed = self._feeds[wanted.campaign] = Feed(wanted.head)
             feed.follower = asyncio.create_task(self._follow(wanted.campaign, feed))

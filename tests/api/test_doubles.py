@@ -75,3 +75,18 @@ def test_nor_is_it_recovered_from_a_receipt_that_comes_late(phones, wall_clock):
     phones.hand_in(NORD).recover()
     (standing,) = phones.post_lost(NORD, phones.kept[NORD]).json()["actions"]
     assert (standing["code"], group(phones)["losses"]["vehicles"]) == ("already_entered", 2)
+
+
+@pytest.mark.parametrize("first", ["phone", "paper"])
+def test_a_tap_made_while_the_server_was_dead_may_be_of_a_later_hour_on_paper(phones, wall_clock, first):
+    phones.back_up()
+    wall_clock.wait(4000)
+    queued = tapped(wall_clock) | {"occurred_at": wall_clock.now.isoformat()}
+    wall_clock.wait(600)
+    phones.restore().recover()
+    if first == "phone":
+        assert code_of(phones, **queued) is None
+    phones.act("umpire", "resume_clock", played_on=True)
+    typed = code_of(phones, "umpire", on_behalf_of=NORD, hour=2, if_entered="ask")
+    assert (typed if first == "phone" else code_of(phones, **queued)) == "already_entered"
+    assert (phones.hour, group(phones)["losses"]["vehicles"]) == (2, 2)

@@ -227,6 +227,7 @@ def test_the_umpires_own_bells_come_back_though_their_receipts_died_with_the_lap
     before = [phones.state(NORD)[part] for part in ("game", "clock")]
     phones.restore().hand_in(NORD).recover()
     assert [phones.state(NORD)[part] for part in ("game", "clock")] == before
+    assert lost(phones)["missing"] == []
 
 
 def test_a_phone_that_joined_after_the_backup_gets_its_seat_back(phones, http):

@@ -30,7 +30,11 @@ def test_behind_a_proxy_browsers_are_still_held_to_https(live):
 def test_a_wrong_certificate_or_key_stops_serve_with_one_line(laptop, tmp_path):
     cert, key = certificate(tmp_path)
     (tmp_path / "notes.txt").write_text("a shopping list")
+    (tmp_path / "cr.pem").write_bytes(key.read_bytes().replace(b"\n", b"\r"))
+    (tmp_path / "wide.pem").write_text(cert.read_text(), "utf-16")
     for files, told in (
+        ((cert, "cr.pem"), "The key cr.pem is saved as"),
+        (("wide.pem", key), "The certificate wide.pem is saved as"),
         ((cert, None), "needs both"),
         ((None, key), "needs both"),
         (("gone.pem", key), "Cannot read the certificate gone.pem"),

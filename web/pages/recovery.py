@@ -9,6 +9,7 @@ from pydantic import Field
 from api.addresses import public_address
 from api.endpoint import Query
 from api.routes.lost import lost_for
+from campaigns import presence
 from campaigns.timeline import Filter, Timeline
 from rules.engine.log.records import ShownEvent
 from web.pages.play import at_hand, players_for
@@ -22,9 +23,12 @@ class PaperQuery(Query):
 @seat_page
 def recover(visit: Visit) -> HttpResponse:
     lost = lost_for(visit.sender, preview=False)
+    joined = presence.joined(visit.sender.campaign)
     return visit.render(
         "web/recovery/recover.html",
         lost=lost,
+        awaited=[name for name in lost.unheard if name in joined],
+        never_joined=[name for name in lost.unheard if name not in joined],
         by_seat=Counter(each.seat for each in lost.actions),
         address=public_address(visit.request),
     )

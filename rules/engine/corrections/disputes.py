@@ -137,7 +137,11 @@ def require_rules(moment: Moment, cited: Iterable[str]) -> None:
 
 def _challenged(moment: Moment, seat: Seat, action: str) -> tuple[Record, Audience]:
     """The first of its events that the seat can see, and who else can."""
-    played = find(moment.log, action)
+    played = moment.workings.get(action) or find(moment.log, action)
+    if (
+        played.place.first == 1
+    ):  # Each offer of a dispute asks for the set-up, which is long and never changes.
+        moment.workings[action] = played
     if public := as_public(moment.log, played):
         return public, EVERYONE
     in_public = (each for each in played.now.events if each.audience == EVERYONE)

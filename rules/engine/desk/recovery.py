@@ -17,6 +17,9 @@ from rules.refusals import Refused
 from rules.ruleset import Events
 from rules.seats import Seat
 
+# A recovery works these out from any later receipt, so they are never missing.
+SHOWN_BY_THE_CLOCK = (clock.StartClock, clock.PauseClock, clock.ResumeClock, clock.ExtendHour, clock.RingBell)
+
 
 class CampaignRestored(CampaignEvent):
     tag = "campaign_restored"

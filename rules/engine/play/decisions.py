@@ -1,5 +1,6 @@
 """Whether a seat may take an action, and what comes of it. Nothing here changes state."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -96,11 +97,15 @@ def decide(moment: Moment, action: Action[Any], seat: Seat, dice: Dice) -> list[
     state = moment if action.of_campaign else moment.campaign.game
     outcomes = [Outcome(event, *dice.collect()) for event in action.decide(state, seat, dice)]
     dice.refuse_leftovers()
-    for event, *_ in outcomes:
-        # A ruleset does not know the organiser's own seats.
-        if isinstance(event, SeatAdded) and not _is_free(moment.campaign, event.seat):
-            raise Refused("name_taken", None, f"'{event.seat.name}' is, or was, the name of another seat.")
+    require_free_names(moment.campaign, (each.event for each in outcomes))
     return outcomes
+
+
+def require_free_names(state: CampaignState[Any], events: Iterable[Event[Any]]) -> None:
+    """A ruleset does not know the organiser's own seats."""
+    for event in events:
+        if event.tag == SeatAdded.tag and isinstance(event, SeatAdded) and not _is_free(state, event.seat):
+            raise Refused("name_taken", None, f"'{event.seat.name}' is, or was, the name of another seat.")
 
 
 def _is_free(state: CampaignState[Any], seat: Seat) -> bool:

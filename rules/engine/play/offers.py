@@ -1,21 +1,21 @@
 """A seat's allowed actions, found by trying each candidate on the very rules that will judge it."""
 
-from collections.abc import Iterator
 from datetime import datetime
+from functools import cache, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, JsonValue, WithJsonSchema
 
 from rules.decisions import may_send
-from rules.dice import TRIAL_SEED, Dice
+from rules.dice import TRIAL_SEED, Dice, derive_faces
 from rules.engine.campaign import CampaignState, Log, Moment, Workings
 from rules.engine.log.codec import codec_for
-from rules.engine.play.decisions import decide, require_play_goes_on
+from rules.engine.play.decisions import require_free_names, require_play_goes_on
 from rules.engine.play.labels import labels_for
 from rules.names import Names
 from rules.refusals import Refused
-from rules.ruleset import Action
-from rules.seats import Seat
+from rules.ruleset import Action, Ruleset
+from rules.seats import Role, Seat
 from rules.values import Frozen
 
 # With no word of its fields, TypeScript takes it as opaque: a request can carry it, but no mistyped literal.
@@ -46,26 +46,35 @@ class Offer(NamedTuple):
         )
 
 
-def allowed_actions(moment: Moment, seat: Seat, names: Names) -> Iterator[AllowedAction]:
+def allowed_actions(moment: Moment, seat: Seat, names: Names) -> list[AllowedAction]:
     """As of the last entry, so that they can be cached. One whose `until` has passed is to be left out."""
-    log, state = moment.log, moment.campaign
-    for kind in codec_for(log.ruleset).actions.values():
-        if found := offers(moment, seat, kind):
-            subject, title = moment if kind.of_campaign else state.game, log.ruleset.title_of(kind.tag)
-            choices, own = (
-                [each.data for each in found],
-                [each.action.choice_label(subject) for each in found],
-            )
-            yield AllowedAction(
-                type=kind.tag,
-                title=title,
-                choices=choices,
-                labels=labels_for(title, choices, own, kind.editable, seat, names),
-                editable=kind.editable,
-                rolls=any(each.rolls for each in found),
-                fact=kind.fact,
-                until=found[-1].action.offered_until(subject),
-            )
+    every = (offers(moment, seat, kind) for kind in kinds_for(moment.log.ruleset, seat.role))
+    return [allowed_action(moment, seat, found, names) for found in every if found]
+
+
+def allowed_action(moment: Moment, seat: Seat, found: list[Offer], names: Names) -> AllowedAction:
+    kind, choices = type(found[0].action), [each.data for each in found]
+    subject, title = (
+        moment if kind.of_campaign else moment.campaign.game,
+        moment.log.ruleset.title_of(kind.tag),
+    )
+    own = [each.action.choice_label(subject) for each in found]
+    return AllowedAction(
+        type=kind.tag,
+        title=title,
+        choices=choices,
+        labels=labels_for(title, choices, own, kind.editable, seat, names),
+        editable=kind.editable,
+        rolls=any(each.rolls for each in found),
+        fact=kind.fact,
+        until=found[-1].action.offered_until(subject),
+    )
+
+
+@cache
+def kinds_for(ruleset: Ruleset[Any], role: Role) -> list[type[Action[Any]]]:
+    seat = Seat(name="", role=role)
+    return [kind for kind in codec_for(ruleset).actions.values() if kind.sendable() and may_send(seat, kind)]
 
 
 def trial_moment(log: Log, state: CampaignState[Any], workings: Workings | None = None) -> Moment:
@@ -75,19 +84,24 @@ def trial_moment(log: Log, state: CampaignState[Any], workings: Workings | None 
 def offers(moment: Moment, seat: Seat, kind: type[Action[Any]]) -> list[Offer]:
     found, subject = [], moment if kind.of_campaign else moment.campaign.game
     for action in kind.candidates(subject, seat) if kind.sendable() and may_send(seat, kind) else ():
+        dice = _TrialDice(TRIAL_SEED, moment.campaign.ledger)
         try:
-            found.append(Offer(action, _rolls(moment, action, seat)))
+            require_play_goes_on(moment.campaign, action)
+            events = action.decide(subject, seat, dice)
+            # The engine's own refuse before their first event, and the rest can be dear.
+            require_free_names(moment.campaign, [next(events)] if kind.of_campaign else events)
         except Refused:
             continue
+        found.append(Offer(action, dice.rolled and not dice.unseen))
     return found
 
 
-def _rolls(moment: Moment, action: Action[Any], seat: Seat) -> bool:
-    """Raises Refused if the action would be."""
-    dice = Dice(TRIAL_SEED, moment.campaign.ledger)
-    if not action.of_campaign:
-        return any(outcome.dice for outcome in decide(moment, action, seat, dice)) and not dice.unseen
-    require_play_goes_on(moment.campaign, action)
-    # These refuse before their first event, and the rest can be dear.
-    next(action.decide(moment, seat, dice))
-    return any(dice.collect())
+class _TrialDice(Dice):
+    rolled = False
+
+    def _faces(self, label: str, dice: int, sides: int) -> tuple[int, ...]:
+        self.rolled = True
+        return _trial_faces(TRIAL_SEED, label, dice, sides)
+
+
+_trial_faces = lru_cache(maxsize=4096)(derive_faces)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, SerializeAsAny
 from pydantic_core import to_json
 
-from rules.engine.campaign import CampaignState, ClockStatus, Log, Workings
+from rules.engine.campaign import CampaignState, ClockStatus, Log
 from rules.engine.desk.view import DeskView, view_desk
 from rules.engine.log.chain import Entry, digest_of
 from rules.engine.log.codec import codec_for
@@ -59,36 +59,39 @@ def eyes_of(seat: Seat, ended: bool) -> Seat:
 
 
 def view_state(
-    ruleset: Ruleset[Any],
-    state: CampaignState[Any],
-    seat: Seat,
-    *,
-    ended: bool,
-    log: Log | None = None,
-    workings: Workings | None = None,
+    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool, log: Log | None = None
 ) -> SeatView:
     """With the log, the state is the present one, and so has allowed actions."""
-    eyes = eyes_of(seat, ended)
-    view = SeatView(
-        seq=state.seq,
-        hash=state.hash,
-        last_correction=max((seq for to, seq in state.corrections.items() if eyes.sees(to)), default=0),
-        name=state.name,
-        ruleset=ruleset.name,
-        seat=seat,
-        seat_names={name: state.seat_name(name) for name in state.seats | state.departed},
-        seats=list(state.seats.values()),
-        side_names={side: state.side_name(side) for side in state.sides},
-        side_colours=coloured({side: state.game.colour_of(side) for side in state.sides}),
-        clock=view_clock(state),
-        game=ruleset.view(state.game, eyes),
-        desk=view_desk(ruleset, state, eyes),
-        allowed_actions=[],
+    game, around = (
+        ruleset.view(state.game, eyes_of(seat, ended)),
+        around_the_game(ruleset, state, seat, ended=ended),
     )
+    view = SeatView(**around, game=game, allowed_actions=[])
     if log:
-        names = Names(view.game.model_dump(mode="json"), view.side_names, view.seat_names)
-        view.allowed_actions.extend(allowed_actions(trial_moment(log, state, workings), seat, names))
+        names = Names(game.model_dump(mode="json"), view.side_names, view.seat_names)
+        view.allowed_actions.extend(allowed_actions(trial_moment(log, state), seat, names))
     return view
+
+
+def around_the_game(
+    ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat, *, ended: bool
+) -> dict[str, Any]:
+    """The fields of a view but `game` and `allowed_actions`."""
+    eyes = eyes_of(seat, ended)
+    return {
+        "seq": state.seq,
+        "hash": state.hash,
+        "last_correction": max((seq for to, seq in state.corrections.items() if eyes.sees(to)), default=0),
+        "name": state.name,
+        "ruleset": ruleset.name,
+        "seat": seat,
+        "seat_names": {name: state.seat_name(name) for name in state.seats | state.departed},
+        "seats": list(state.seats.values()),
+        "side_names": {side: state.side_name(side) for side in state.sides},
+        "side_colours": coloured({side: state.game.colour_of(side) for side in state.sides}),
+        "clock": view_clock(state),
+        "desk": view_desk(ruleset, state, eyes),
+    }
 
 
 def names_for(ruleset: Ruleset[Any], state: CampaignState[Any], seat: Seat) -> Names:

@@ -50,6 +50,9 @@ on("submit", "#new-address", (form, event) => {
   if (origin === location.origin) return fail("That is this page's own address, which it keeps trying.");
   const opened = open(`${origin}${base}arrive`);
   if (!opened) return fail("The browser would not open it. Allow pop-ups for this page, and try again.");
+  showFaults(form, [
+    { field: "", message: `Trying ${origin}. If its tab shows an error, check the address.` },
+  ]);
   const silent = `Nothing answered at ${origin}. Check the address, with the number after its colon.`;
   const timer = setTimeout(fail, PATIENCE_MILLISECONDS, silent);
   done.signal.addEventListener("abort", () => {

@@ -1,11 +1,12 @@
 // When the server's history is not the one that this page knew: hands in the receipts, and says how they stand.
-import { link } from "./api.js";
+import { link, OWN } from "./api.js";
 import { one } from "./dom.js";
 import { forget, settle, store, taps } from "./outbox.js";
-import { handIn, keepReceipt } from "./receipts.js";
+import { handIn, keepReceipt, put } from "./receipts.js";
 
 const TELL_MILLISECONDS = 60_000;
-let [busy, superseded, toldUntil] = [false, false, 0];
+const TOLD_UNTIL = `${OWN}told-until`; // Stored, since the page that hands in may not be the one that tells.
+let [busy, superseded] = [false, false];
 
 /** @param {import("./receipts.js").Kept} kept @param {import("./receipts.js").Standing} standing */
 function hear({ label, action }, standing) {
@@ -23,7 +24,7 @@ export async function bringBack(only) {
   busy = true;
   const status = await handIn(hear, only).catch(() => 0);
   [busy, superseded] = [false, status === 409];
-  if (status === 200 && !only) toldUntil = Date.now() + TELL_MILLISECONDS;
+  if (status === 200 && !only) put(TOLD_UNTIL, `${Date.now() + TELL_MILLISECONDS}`);
   return status === 200;
 }
 
@@ -36,7 +37,7 @@ export function showRestore() {
       ? `The game was restored from a backup. ${yours} lost, and handed in for the umpire to recover.`
       : link.held
         ? "The game was restored from a backup. Your taps wait until the umpire has recovered what it lost."
-        : Date.now() < toldUntil
+        : Date.now() < Number(localStorage.getItem(TOLD_UNTIL))
           ? "The game was restored from a backup. It has all that this phone was told is accepted."
           : "";
   if (banner && banner.textContent !== text) Object.assign(banner, { hidden: !text, textContent: text });
