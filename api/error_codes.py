@@ -4,7 +4,7 @@ from rules import registry
 from rules.engine.refusal_codes import REFUSAL_CODES
 
 PROBLEM_CODES = (
-    "already_entered", "bad_proof", "history_diverged", "id_reused", "log_damaged", "malformed",
+    "already_entered", "bad_proof", "busy", "history_diverged", "id_reused", "log_damaged", "malformed",
     "method_not_allowed", "not_found", "recovery_waits", "ruleset_missing", "server_error", "superseded",
     "too_fast", "too_large", "unauthenticated", "unavailable", "unclear_hour",
 )  # fmt: skip

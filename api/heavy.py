@@ -1,4 +1,4 @@
-"""Reads whose cost grows with the log get a bounded share of the server, so that no tap or bell waits for them."""
+"""Reads whose cost grows with the log get a bounded share of the server, so that no tap waits for them."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -25,7 +25,9 @@ def heavy(view: View, refuse: Callable[..., HttpResponseBase] = lambda _, busy: 
     def bounded(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if not _places.acquire(blocking=False):
             detail = "The server is busy with other long questions. Try again in a moment."
-            return refuse(request, ProblemError(503, "busy", detail, retry_after=1))
+            busy = ProblemError(503, "busy", detail, retry_after=1)
+            busy.headers["Watchkeeper-Busy"] = "true"  # So that a page need not read the body.
+            return refuse(request, busy)
         with ExitStack() as place:
             place.callback(_places.release)
             place.enter_context(giving_way())

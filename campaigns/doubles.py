@@ -5,10 +5,9 @@ from datetime import datetime, timedelta
 from functools import cache, partial
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 
-from campaigns import entries
+from campaigns import entries, statements
 from campaigns.models import Campaign, Seat
 from campaigns.states import StoredLog
 from rules.engine.corrections.history import find
@@ -32,44 +31,46 @@ def require_new(
         return
     made_at = min(request.tapped_between) if request.tapped_between else request.occurred_at
     if tap.on_behalf_of and request.if_entered == "ask":
-        _refuse_like(campaign, seat, tap, _logged(campaign, tap, seat=tap.on_behalf_of), None)
+        _refuse_like(campaign, seat, tap, None)
     elif tap.on_behalf_of:
         return
     elif request.if_entered == "ask" or (made_at and made_at < timezone.now() - QUEUED_AFTER):
-        _refuse_like(campaign, seat, tap, _entered(campaign, seat, tap), made_at)
+        _refuse_like(campaign, seat, tap, made_at)
     elif made_at and made_at < campaign.recorded_at:
         require_not_entered_since(campaign, seat, tap, made_at)
     elif in_a_batch and not made_at:
-        _refuse_like(campaign, seat, tap, _entered(campaign, seat, tap), None, exactly=True)
+        _refuse_like(campaign, seat, tap, None, exactly=True)
 
 
 def require_not_entered_since(campaign: Campaign, seat: Seat, tap: Submission, time: datetime) -> None:
-    _refuse_like(campaign, seat, tap, _entered(campaign, seat, tap, recorded_at__gt=time), time)
+    _refuse_like(campaign, seat, tap, time, only_since=True)
 
 
-def _entered(campaign: Campaign, seat: Seat, tap: Submission, **more: object) -> Iterator[Record]:
-    umpires = Seat.ever.filter(campaign=campaign, role=Role.UMPIRE).values("name")
-    for_seat = f'"on_behalf_of":"{tap.on_behalf_of or seat.name}"'
-    return _logged(campaign, tap, for_seat, seat__in=umpires, **more)
-
-
-def _logged(campaign: Campaign, tap: Submission, *texts: str, **more: object) -> Iterator[Record]:
-    """The first events of such actions, as they stand after any ruling or take-back."""
+def _logged(
+    campaign: Campaign, seat: Seat, tap: Submission, since: datetime | None = None
+) -> Iterator[Record]:
+    """The first events of such actions that came the other way, as they stand after any correction."""
     if tap.action.of_campaign:
         return
-    read, asked = codec_for(campaign.ruleset).read_fact, f'"input":{{"type":"{tap.action.tag}"'
-    for entry in entries.where(campaign, 0, *(Q(body__contains=each) for each in (asked, *texts)), **more):
-        yield from find(StoredLog(campaign), read(entry.body).action).now.events[:1]
+    texts = [f'"input":{{"type":"{tap.action.tag}"']
+    texts += [] if tap.on_behalf_of else [f'"on_behalf_of":"{seat.name}"']
+    for _, _, body, _ in sorted(
+        statements.entries_of_seats(campaign, tap.on_behalf_of, f"%{texts[-1]}%", since)
+    ):
+        if all(text in body for text in texts):
+            fact = codec_for(campaign.ruleset).read_fact(body)
+            if not since or fact.recorded_at > since:
+                yield from find(StoredLog(campaign), fact.action).now.events[:1]
 
 
 def _refuse_like(
     campaign: Campaign,
     seat: Seat,
     tap: Submission,
-    logged: Iterator[Record],
     made_at: datetime | None,
     *,
     exactly: bool = False,
+    only_since: bool = False,
 ) -> None:
     data = tap.as_input().data
     hour = data.get("hour") or min(campaign.hour if tap.hour is None else tap.hour, campaign.hour)
@@ -87,7 +88,7 @@ def _refuse_like(
 
     like = [
         quoted(each.text)
-        for each in logged
+        for each in _logged(campaign, seat, tap, made_at if only_since else None)
         if each.input
         and same_hour(each, each.input)
         and seat.at_table.sees(each.audience)

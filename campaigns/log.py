@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from hashlib import sha256
+from threading import Lock
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from campaigns import announcements, credentials, models, receipts, snapshots, stamps, statements
@@ -33,6 +34,8 @@ from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed
 from rules.prose import listed
 from rules.refusals import Refused
+
+_turn = Lock()
 
 
 @transaction.atomic
@@ -63,8 +66,19 @@ def create(request: NewCampaign) -> Campaign:
 @contextmanager
 def locked(campaign_id: UUID) -> Iterator[Campaign]:
     """One transaction."""
-    with transaction.atomic(), _writing(campaign := statements.locked_campaign(campaign_id)):
+    with _in_turn(), transaction.atomic(), _writing(campaign := statements.locked_campaign(campaign_id)):
         yield campaign
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """SQLite's writers only poll for its one lock, so a busy campaign would keep the others out."""
+    ours = connection.vendor == "sqlite" and not connection.in_atomic_block and _turn.acquire(timeout=5)
+    try:
+        yield
+    finally:
+        if ours:
+            _turn.release()
 
 
 @contextmanager

@@ -24,8 +24,6 @@ from rules.engine.play.views import SeatView, answer_to, eyes_of, view_state
 from rules.refusals import Forbidden, look_up
 from rules.values import Frozen, Json
 
-LONGEST_TRACE = 20_000  # Entries that an explanation looks back over.
-
 
 class State(SeatView):
     checkpoint: Checkpoint
@@ -99,18 +97,18 @@ def past_state(seat: Seat, seq: int, *, corrected: bool, seen_by: str | None = N
     return _state(seat, seq, corrected=corrected, eyes=other)
 
 
-def explain(seat: Seat, path: str, seq: int, *, corrected: bool) -> Explanation:
-    campaign, since = seat.campaign, max(1, seq - LONGEST_TRACE)
+def explain(seat: Seat, path: str, seq: int, *, corrected: bool, last: int | None) -> Explanation:
+    campaign = seat.campaign
     known_at, eyes = campaign.seq if corrected else seq, eyes_of(seat.at_table, campaign.ended)
     inquiry = Inquiry(
         log=StoredLog(campaign),
         eyes=eyes,
-        overlay=Corrections(campaign, seq, known_at).overlay(since, eyes),
-        start=lambda: state_at(campaign, since, known_at),
+        overlay=Corrections(campaign, seq, known_at).overlay(1, eyes),
+        state_at=lambda at: state_at(campaign, at, known_at),
         as_known=lambda at: state_at(campaign, at),
         known_at=known_at,
     )
-    return inquiry.explain(path, state_at(campaign, seq, known_at))
+    return inquiry.explain(path, state_at(campaign, seq, known_at), last)
 
 
 def ask(seat: Seat, tag: str, data: Json) -> Frozen:

@@ -5,6 +5,7 @@ The ORM takes several times longer to build one of these than the database takes
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
@@ -17,13 +18,18 @@ from rules.engine.log.replay import Row
 M = TypeVar("M", bound=models.Model)
 
 
+_RECEIPT = "SELECT seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action = %s"
+
+
+@cache
+def _token_statement() -> str:
+    return f"""SELECT {_columns(Seat)}, {_columns(Campaign)} FROM campaigns_token
+        JOIN campaigns_seat ON campaigns_seat.id = seat_id
+        JOIN campaigns_campaign ON campaigns_campaign.id = campaign_id WHERE digest = %s"""
+
+
 def seat_by_token(digest: str) -> Seat | None:
-    rows = _run(
-        f"""SELECT {_columns(Seat)}, {_columns(Campaign)} FROM campaigns_token
-            JOIN campaigns_seat ON campaigns_seat.id = seat_id
-            JOIN campaigns_campaign ON campaigns_campaign.id = campaign_id WHERE digest = %s""",
-        [digest],
-    )
+    rows = _run(_token_statement(), [digest])
     if not rows:
         return None
     seat = _instance(Seat, rows[0])
@@ -38,27 +44,27 @@ def locked_campaign(key: UUID) -> Campaign:
     return _instance(Campaign, row)
 
 
-def look_for_receipts(campaign: Campaign, actions: Sequence[UUID]) -> None:
-    """In one statement, for a campaign that is locked."""
-    found = _receipts(campaign, actions)
-    campaign.writing.receipts.update((action, found.get(action)) for action in actions)
-
-
 def receipt_of(campaign: Campaign, action: UUID) -> Stored | None:
-    known = campaign.writing.receipts
-    return known[action] if action in known else _receipts(campaign, [action]).get(action)
-
-
-def _receipts(campaign: Campaign, actions: Sequence[UUID]) -> dict[UUID, Stored]:
-    sql = "SELECT action, seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action IN"
-    rows = _run(f"{sql} ({', '.join(['%s'] * len(actions))})", [each.hex for each in (campaign.id, *actions)])
-    return {UUID(str(action)): tuple(rest) for action, *rest in rows}
+    found = campaign.writing.receipts.get(action)
+    return found or next(iter(_run(_RECEIPT, [campaign.id.hex, action.hex])), None)
 
 
 def entries(campaign: Campaign, condition: str, *values: Any) -> list[Row]:
     """From the database that the campaign was read from, which may be a backup's."""
     sql = f"SELECT seq, audience, body, hash FROM campaigns_entry WHERE campaign_id = %s AND {condition}"
     return _run(sql, [campaign.id.hex, *values], campaign._state.db)
+
+
+def entries_of_seats(campaign: Campaign, seat: str | None, like: str, since: datetime | None) -> list[Row]:
+    """Of that seat or else the umpires, in no order. Asked to sort, SQLite would walk the whole log."""
+    umpires = "SELECT name FROM campaigns_seat WHERE campaign_id = %s AND role = 'umpire'"
+    condition = f"seat IN ({'%s' if seat else umpires}) AND body LIKE %s AND seq > %s"
+    after = 0
+    if since:
+        sql = "SELECT min(seq) - 1 FROM (SELECT seq + 0 AS seq FROM campaigns_entry WHERE campaign_id = %s"
+        time = _prepared(Campaign, {"recorded_at": since})
+        ((after,),) = _run(f"{sql} AND recorded_at > %s) AS later", [campaign.id.hex, *time])
+    return [] if after is None else entries(campaign, condition, seat or campaign.id.hex, like, after)
 
 
 def last_action_of(campaign: Campaign, seat: str) -> str | None:
@@ -87,9 +93,10 @@ def snapshot(campaign: Campaign, fingerprint: str, seq: int, ruling: int) -> str
 def held_back(campaign: Campaign) -> Iterator[None]:
     """Its new rows go together at the end, or just before any other statement, which so never misses them."""
 
-    def first_send(execute: Callable[..., Any], *statement: Any) -> Any:
-        _send(campaign)
-        return execute(*statement)
+    def first_send(execute: Callable[..., Any], sql: str, *more: Any) -> Any:
+        if sql not in (_RECEIPT, _token_statement()):  # Every action runs these, and neither needs them.
+            _send(campaign)
+        return execute(sql, *more)
 
     with connections[DEFAULT_DB_ALIAS].execute_wrapper(first_send):
         yield

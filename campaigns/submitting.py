@@ -89,19 +89,16 @@ def _parts(requests: list[ActionRequest]) -> Iterator[list[ActionRequest]]:
 
 def _commit(seat: Seat, part: list[ActionRequest], *, in_a_batch: bool) -> list[Outcome]:
     workings = _worked_ahead(seat, part[0]) if part[0].type == IssueRuling.tag else {}
-
-    def work(campaign: Campaign) -> list[Outcome]:
-        seat.campaign = campaign  # So that its answer is stamped with the log as the commit leaves it.
-        outcomes: list[Outcome] = []
+    outcomes: list[Outcome] = []
+    # The seat's own too, so that its answer is stamped with the log as its actions leave it.
+    with group_commit.locked(seat.campaign_id) as seat.campaign:
         for request in part:
             try:
                 outcomes.append(_submit(seat, request, workings, in_a_batch=in_a_batch))
             except (Malformed, IdReused) as error:
                 outcomes.append(error)
             workings.clear()
-        return outcomes
-
-    return group_commit.run(seat.campaign_id, [request.id for request in part], work)
+    return outcomes
 
 
 def _worked_ahead(seat: Seat, request: ActionRequest) -> Workings:

@@ -91,7 +91,8 @@ class Ledger:
 
     def free_labels(self, kind: str, when: str) -> Iterable[str]:
         latest, taken = self.standing.get(kind, (when, set()))
-        stems = (f"{kind}/{when}/{n}" for n in count(1) if latest != when or n not in taken)
+        first = len(taken) + 1 if latest == when and max(taken, default=0) == len(taken) else 1
+        stems = (f"{kind}/{when}/{n}" for n in count(first) if latest != when or n not in taken)
         return (self.rerolls.get(stem, f"{stem}/0") for stem in stems)
 
 

@@ -22,7 +22,7 @@ def build() -> Any:
     from api import uploads, write_queue
     from api.streaming.front import with_streams
 
-    queueing = write_queue.queueing_writers(django, int(os.environ.get("Q", 6)))
+    queueing = write_queue.WriteQueue(django, GATE.before(write_queue.answering(wsgi)), django.executor)
     return with_streams(uploads.whole_bodies(queueing, _body_bytes))
 
 

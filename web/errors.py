@@ -43,7 +43,7 @@ def heavy_page(view: View) -> View:
 
 def _busy(request: HttpRequest, error: problems.ProblemError) -> HttpResponse:
     """The browser asks again for a page, and our scripts for a part."""
-    response = render(request, "web/busy.html", {"is_part": "HX-Request" in request.headers}, status=503)
+    response = render(request, "web/busy.html", status=503)
     for name, value in (HEADERS | error.headers | {"Refresh": error.headers["Retry-After"]}).items():
         response[name] = value
     return response

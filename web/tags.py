@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from html import escape
+from html import escape, unescape
 from typing import Any
 from urllib.parse import urlencode
 
 from django.template import Context, Library
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from pydantic_core import to_json
 
 from rules import prose, registry
 from rules.names import Names
@@ -19,6 +20,7 @@ from rules.values import Json
 from web.campaign_asks import TITLES
 
 register = Library()
+WHOLE_TREE_BYTES = 50_000
 
 
 @register.filter
@@ -172,8 +174,12 @@ def opens(context: Context, sheet: str, **query: object) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def tree(context: Context, node: Json, under: str, **when: object) -> SafeString:
-    """Each value, with its "Why?". A template, `format_html` or an `hx-get` for each would be too slow."""
-    names = context["names"]
+    """Each value, with its "Why?". A template, `format_html` or an `hx-get` for each would be too slow.
+
+    Of a large game, a page gets only the folds that it has opened.
+    """
+    names, unfolded = context["names"], context.get("unfolded")
+    whole = unfolded is None or under != "game" or len(to_json(node)) <= WHOLE_TREE_BYTES
 
     @cache
     def label(key: str) -> str:
@@ -182,6 +188,8 @@ def tree(context: Context, node: Json, under: str, **when: object) -> SafeString
     def item(key: str, value: Any, path: str) -> str:
         if is_branch(value):
             name = escape(str(value["name"])) if value.get("name") else label(key)
+            if not (whole or f"at-{unescape(path)}" in (unfolded or ())):
+                return f'<li><details id="at-{path}" data-unsent><summary>{name}</summary>…</details></li>'
             return f'<li><details id="at-{path}"><summary>{name}</summary>{items(value, path)}</details></li>'
         why = f'<button class="quiet" name="path" value="{path}">Why?</button>'
         shown = escape(str(value) if key == "name" else shown_with(value, names))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import unquote
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -25,6 +26,7 @@ from rules.prose import capitalised
 from rules.ruleset import Ruleset
 from rules.seats import Role
 from rules.values import LONGEST_HOUR, Json
+from web.changes import only_changes
 from web.errors import View, page
 from web.post import Post
 
@@ -131,6 +133,7 @@ class Visit:
             "unsettled": campaign.unsettled,
             "base": f"/c/{campaign.id}/{self.sender.name}/",
             "acting": f"for={self.seat.name}" if acting else "",
+            "unfolded": set(map(unquote, self.request.headers.get("Watchkeeper-Unfolded", "").split(","))),
             "drafting": self.drafting,
             "real_dice": lambda: self.drafting.takes_dice_from(self.sender),
             "news": lambda: Timeline(self.seat).latest(8, newsworthy=True),
@@ -166,6 +169,7 @@ def seat_page(view: View) -> View:
         if STAMP in request.headers:
             require_our_log(sender.campaign, stamp_in(request, sender.campaign))
         response = view(Visit(request, sender, _acted_for(sender, request.GET.get("for", seat))), **path)
+        only_changes(request, response, sender.pk)
         response[STAMP] = stamps.written(sender.campaign)
         return response
 

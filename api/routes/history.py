@@ -86,6 +86,9 @@ class ExplainQuery(MomentQuery):
     path: Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=LINE_PATTERN)] = Field(
         description="Into the state's `game`, such as `battlegroups.brigade-nord.loris`, or its `clock`."
     )
+    last: Annotated[int, Field(ge=1, le=10_000)] | None = Field(
+        None, description="At most so many of its latest changes, which on a long log is much quicker."
+    )
 
 
 class StateRoute(SeatEndpoint):
@@ -123,7 +126,7 @@ class ExplainRoute(SeatEndpoint):
         """The events that made a value what it is, as far as this seat may see them."""
         query = self.query(ExplainQuery)
         seq = query.seq_in(self.seat.campaign) or self.seat.campaign.seq
-        return answer(reading.explain(self.seat, query.path, seq, corrected=query.corrected))
+        return answer(reading.explain(self.seat, query.path, seq, corrected=query.corrected, last=query.last))
 
 
 class ExportRoute(SeatEndpoint):

@@ -1,6 +1,7 @@
 """Where everything goes on the SVG board, worked out from a view. The templates only put it there."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from math import cos, radians, sin
 
 from rules.north_german_plain.hexes import FACINGS, Grid
@@ -17,11 +18,16 @@ Point = tuple[float, float]
 def board(game: Json) -> Json:
     written = game["map"]
     grid = Grid(written["first_hex"], written["last_hex"], written["low_columns"])
-    ground = (written["terrain"][letter] for letter in "".join(written["rows"]))
+    top = [(hex, *centre(grid, hex)) for hex in islice(grid, len(grid.columns))]
     return {
         "width": round(2 * MARGIN + RADIUS * (1.5 * len(grid.columns) + 0.5)),
         "height": round(2 * MARGIN + HALF_HEIGHT * (2 * len(grid.rows) + 1)),
-        "hexes": [(hex, _at(centre(grid, hex)), terrain) for hex, terrain in zip(grid, ground, strict=True)],
+        "ground": {
+            "top": top,
+            "step": 2 * HALF_HEIGHT,
+            "rows": written["rows"],
+            "terrain": written["terrain"],
+        },
         "roads": _lines((centre(grid, one), centre(grid, other)) for one, other in written["roads"]),
         "rivers": [
             {

@@ -10,6 +10,8 @@ from rules.malformed import parse
 from rules.values import ActionId, Id
 from web.visit import Visit, seat_page
 
+CHANGES_SHOWN = 30
+
 
 class AboutQuery(Query):
     action: ActionId | None = None
@@ -30,11 +32,13 @@ def answer(visit: Visit, question: str) -> HttpResponse:
 @seat_page
 def why(visit: Visit) -> HttpResponse:
     query = visit.query(ExplainQuery)
-    seq = query.seq_in(visit.seat.campaign) or visit.seat.campaign.seq
+    seq, last = query.seq_in(visit.seat.campaign) or visit.seat.campaign.seq, query.last or CHANGES_SHOWN
     return visit.render(
         "web/sheets/why.html",
         visit.state_at(seq, corrected=query.corrected),
-        why=reading.explain(visit.seat, query.path, seq, corrected=query.corrected),
+        why=reading.explain(visit.seat, query.path, seq, corrected=query.corrected, last=last),
+        earlier=min(10 * last, 10_000),
+        query=query,
         moment=entries.time_of(visit.seat.campaign, seq),
     )
 

@@ -1,4 +1,5 @@
 // Requests to the API as this page's seat, whose token stays in a cookie that scripts cannot read.
+import { patiently } from "./patience.js";
 
 export const { campaign = "", seat = "", base = "", for: actingFor } = document.body.dataset;
 
@@ -9,10 +10,12 @@ addEventListener("offline", () => Object.assign(link, { up: false }));
 /** A fetch that gives up: on bad wifi, one can otherwise hang for minutes.
  * @param {string | URL} url @param {RequestInit} [options] */
 export async function request(url, options = {}) {
-  const giveUp = new AbortController();
-  if (!options.signal) setTimeout(() => giveUp.abort(), 20_000);
   try {
-    const response = await fetch(url, { signal: giveUp.signal, ...options });
+    const response = await patiently(() => {
+      const giveUp = new AbortController();
+      if (!options.signal) setTimeout(() => giveUp.abort(), 20_000);
+      return fetch(url, { signal: giveUp.signal, ...options });
+    });
     link.up = ![502, 504].includes(response.status); // Those are a proxy's, with no server behind it.
     return response;
   } catch (error) {
@@ -30,7 +33,7 @@ export const STAMP = "Watchkeeper-Stamp";
 export async function stamped(url, options = {}) {
   const held = () => localStorage.getItem(`${OWN}stamp`);
   const sent = held();
-  const headers = { "Watchkeeper-Seat": seat, ...(sent && { [STAMP]: sent }) };
+  const headers = { ...options.headers, "Watchkeeper-Seat": seat, ...(sent && { [STAMP]: sent }) };
   const response = await request(url, { ...options, headers });
   const stamp = response.headers.get(STAMP) ?? "";
   if (Number.parseInt(stamp, 10) > Number.parseInt(held() ?? "0", 10) && !url.endsWith("/lost"))

@@ -1,8 +1,9 @@
 // Keeps the page current: a stream says when the log has grown, and the parts that differ are replaced.
-import { api, stamped } from "./api.js";
+import { api } from "./api.js";
 import { keep } from "./checkpoint.js";
 import { now, setBy, spelt, tick } from "./clock.js";
-import { all, one, pause } from "./dom.js";
+import { all, on, one, pause } from "./dom.js";
+import { fetchPage } from "./fetching.js";
 import { keepPage, survivesReload } from "./keeping.js";
 
 const SILENCE_MILLISECONDS = 25_000; // The server sends something every ten seconds.
@@ -35,13 +36,10 @@ export async function refresh() {
     while (stale) {
       stale = false;
       const [asked, address] = [Date.now(), location.href];
-      const response = await stamped(address);
-      const answered = Date.now();
-      if (!response.ok) throw new Error(response.statusText);
-      const html = await response.text();
+      const { html, headers, answered } = await fetchPage(address);
       const page = new DOMParser().parseFromString(html, "text/html");
       const dated = html.replace('<div id="moment"', `$& data-kept-between="[${asked},${answered}]"`);
-      keepPage(address, dated, response.headers);
+      keepPage(address, dated, headers);
       const moment = one("#moment", page);
       arrive(moment, asked, answered);
       while (performance.now() < pressedUntil) await pause(50); // Never from under a finger.
@@ -185,6 +183,7 @@ export async function follow(hear) {
   const began = Date.now() - performance.now();
   arrive(one("#moment"), began + load.requestStart, began + load.responseStart);
   document.addEventListener("restored", refresh);
+  on("toggle", "[data-unsent]", (fold) => fold.open && refresh());
   if (isSecureContext) refresh(); // So that there is a copy to keep.
   addEventListener("pointerdown", ({ target }) => {
     if (target !== one("#slider")) pressedUntil = performance.now() + 2000;

@@ -1,6 +1,7 @@
 // The organiser's token, which this browser keeps, and the games that it opens.
 import { make, on, one } from "./dom.js";
 import { clearFaults, sentencesOf, showFaults } from "./faults.js";
+import { patiently } from "./patience.js";
 
 const KEY = "watchkeeper:organiser";
 const form = /** @type {HTMLElement} */ (one("#key"));
@@ -9,9 +10,9 @@ const form = /** @type {HTMLElement} */ (one("#key"));
 export async function call(url, body, more) {
   const token = localStorage.getItem(KEY) ?? "";
   const headers = { Authorization: `Bearer ${encodeURIComponent(token)}` };
-  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body, ...more }).catch(
-    () => null,
-  );
+  const response = await patiently(() =>
+    fetch(url, { method: body ? "POST" : "GET", headers, body, ...more }),
+  ).catch(() => null);
   if (!response) return null;
   form.hidden = ![401, 403].includes(response.status);
   const message = token ? "That is not this server's token." : "Give the token first.";

@@ -1,17 +1,22 @@
 // The sheet that opens over a page. Live updates never touch it, so nothing typed is lost.
 import { base, link } from "./api.js";
 import { tick } from "./clock.js";
-import { on, one } from "./dom.js";
+import { make, on, one, pause } from "./dom.js";
 import { showFaults } from "./faults.js";
 import { keptForm, OPENER } from "./kept_forms.js";
 import { forget } from "./outbox.js";
 import { draw } from "./parts.js";
+import { BUSY } from "./patience.js";
 import { takeUpTrials } from "./trial.js";
 
 const PATIENCE_MILLISECONDS = 4000;
 
 export const sheet = /** @type {HTMLDialogElement} */ (one("#sheet"));
 const body = /** @type {HTMLElement} */ (one("#sheet-body"));
+/** Stands in for an opener that asks again, which a refresh may have replaced by then. */
+const again = make("i", { hidden: true });
+again.setAttribute("hx-target", "#sheet-body");
+sheet.append(again);
 
 function show() {
   tick();
@@ -41,7 +46,18 @@ function showKept(opener) {
   show();
 }
 
-for (const failure of ["sendError", "timeout", "responseError"]) on(`htmx:${failure}`, OPENER, showKept);
+for (const failure of ["sendError", "timeout"]) on(`htmx:${failure}`, OPENER, showKept);
+on("htmx:responseError", OPENER, async (opener, event) => {
+  /** @type {XMLHttpRequest} */
+  const xhr = /** @type {CustomEvent} */ (event).detail.xhr;
+  if (xhr.status !== 503) return showKept(opener);
+  const waiting = make("p", { className: "notice", role: "status" }, BUSY);
+  body.replaceChildren(waiting);
+  show();
+  await pause(1000 * Number(xhr.getResponseHeader("Retry-After") ?? 1));
+  if (sheet.open && waiting.isConnected)
+    /** @type {any} */ (window).htmx.ajax("GET", xhr.responseURL, { source: again, target: body });
+});
 on("htmx:configRequest", OPENER, (opener, event) => {
   if (!keptForm(opener)) return;
   /** @type {CustomEvent} */ (event).detail.timeout = PATIENCE_MILLISECONDS;
