@@ -27,10 +27,12 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
     from benchmarks import (
         bells,
         crowding,
+        hall,
         homebrew,
         load,
         long_game,
         memory,
+        pages,
         reach,
         readings,
         replay,
@@ -51,6 +53,10 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from readings.states()
     if "copy" in sections and not os.environ["DATABASE_URL"]:  # Only a laptop keeps one.
         yield from running_copy.cost()
+    if "hall" in sections:
+        yield from hall.taps()
+    if "pages" in sections:
+        yield from pages.sizes()
     if "streams" in sections:
         yield from streams.holding(relay_redis)
     if "reach" in sections and not os.environ["DATABASE_URL"]:  # It uses no database.

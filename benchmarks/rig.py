@@ -99,9 +99,9 @@ class Server:
     port: int
     http: httpx.Client
 
-    def campaign(self, **scenario: Any) -> Campaign:
-        """The Arctic Strike sample, started."""
-        body = registry.installed()["arctic-strike"].sample_campaign()
+    def campaign(self, ruleset: str = "arctic-strike", **scenario: Any) -> Campaign:
+        """Its sample, started."""
+        body = registry.named(ruleset).sample_campaign()
         body["scenario"].update(scenario)
         made = (
             self.http.post("/api/v1/campaigns", json=body, headers=bearer(ORGANISER))

@@ -46,7 +46,9 @@ def submit_all(
     for index in placing.order_of_play(seat.campaign, requests):
         try:
             refuse_repeats(sent := requests[index])
-            pace(request := parse(ActionRequest, json.dumps(sent)))
+            request = parse(ActionRequest, json.dumps(sent))
+            if all(request.id != each.id for each in read.values()):
+                pace(request)
             read[index] = request
         except (Malformed, Refused) as error:
             outcomes[index] = error

@@ -160,7 +160,7 @@ def test_events_cross_processes_with_no_gap_or_repeat_while_redis_restarts(tmp_p
 
 def test_streams_outlive_any_error_in_reading_the_log(campaign, monkeypatch):
     monkeypatch.setattr(hub, "POLL_SECONDS", 0.05)
-    monkeypatch.setattr(hub.announcements, "listen", lambda listener: None)
+    monkeypatch.setattr(hub.announcements, "listen", lambda listener, elsewhere: None)
     for name in ("read", "heads"):
         failures, real = [RuntimeError(name)] * 2, getattr(frames, name)
         monkeypatch.setattr(frames, name, Mock(side_effect=chain(failures, repeat(DEFAULT)), wraps=real))

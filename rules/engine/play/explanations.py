@@ -156,7 +156,7 @@ class Inquiry:
 
 
 def _traced_back(tracer: Tracer, seq: int, last: int | None) -> tuple[int, JsonValue, list[Seen]]:
-    """From where, its value there, and what followed. For the last few changes it goes back in ever longer hops."""
+    """From where, its value there, and what followed. For `last`, it goes back in ever longer hops."""
     seen, since, hop = list[Seen](), seq, FIRST_HOP if last else seq
     while True:
         end, since, hop = since, max(1, since - hop), 2 * hop
