@@ -27,7 +27,9 @@ def heavy(view: View, refuse: Callable[..., HttpResponseBase] = lambda _, busy: 
             detail = "The server is busy with other long questions. Try again in a moment."
             busy = ProblemError(503, "busy", detail, retry_after=1)
             busy.headers["Watchkeeper-Busy"] = "true"  # So that a page need not read the body.
-            return refuse(request, busy)
+            response = refuse(request, busy)
+            response._has_been_logged = True  # type: ignore[attr-defined]  # It is no fault.
+            return response
         with ExitStack() as place:
             place.callback(_places.release)
             place.enter_context(giving_way())

@@ -20,9 +20,12 @@ document.addEventListener("refreshed", () => {
 });"""
 TAP = """async (data) => {
   const { send } = await import("/static/web/outbox.js"), at = Date.now();
-  return [at, (await send("A tap", "report_losses", data)).seq];
+  const tap = await send("A tap", "report_base_suppression", data);
+  if (!tap.seq) throw new Error(JSON.stringify(tap));
+  return [at, tap.seq];
 }"""
-SHOWN = """(seq) => new Promise((done) => {
+SHOWN = """(seq) => new Promise((done, fail) => {
+  setTimeout(fail, 30_000, `${location} never showed entry ${seq}`);
   const look = () => (window.shownAt[seq] ? done(window.shownAt[seq]) : null);
   document.addEventListener("refreshed", look);
   look();
@@ -44,8 +47,8 @@ def taps() -> Iterator[Row]:
         process, firsts, lasts = psutil.Process(server.process.pid), [], []
         time.sleep(5)  # While they fetch their forms.
         before, began = sum(process.cpu_times()[:2]), time.perf_counter()
-        for page, seat in islice(cycle(zip(pages, commanders, strict=False)), TAPS):
-            at, seq = page.evaluate(TAP, {"battlegroup": seat, "vehicles": 1})
+        for number, (page, seat) in enumerate(islice(cycle(zip(pages, commanders, strict=False)), TAPS)):
+            at, seq = page.evaluate(TAP, {"battlegroup": seat, "suppressed": number < len(commanders)})
             waits = [each.evaluate(SHOWN, seq) - at for each in pages]
             firsts.append(median(waits))
             lasts.append(max(waits))

@@ -1,6 +1,10 @@
 import csv
 import io
 
+import pytest
+
+from benchmarks import long_game
+from campaigns import reading
 from tests.support.arctic import NORD, allocate, contest, end_turn, fight, order
 from tests.support.remote import Campaign
 
@@ -94,3 +98,31 @@ def test_in_the_spreadsheet_a_users_text_stays_text(http):
     _, hidden, lost = csv.DictReader(io.StringIO(text))
     assert (hidden["status"], hidden["text"]) == ("face down", "")
     assert (lost["seat"], lost["text"]) == ("'1-2", """'=HYPERLINK("x");'@A1 loses its CO.""")
+
+
+def test_the_last_few_changes_are_the_end_of_them_all(campaign):
+    campaign.start()
+    for hour in range(1, 41):
+        order(campaign, "report_combat", hour=hour)
+        campaign.bell()
+    path = f"battlegroups.{NORD}.fought_this_hour"
+    whole, some, ample = (
+        campaign.read(NORD, "explain", path=path, **more) for more in ({}, {"last": 51}, {"last": 80})
+    )
+    assert [step["after"] for step in whole["steps"]] == [True, False] * 40
+    assert (some["steps"], some["initial"], some["since"]) == (
+        whole["steps"][-51:],
+        True,
+        whole["steps"][-52]["seq"],
+    )
+    assert ample == whole
+
+
+@pytest.mark.slow
+def test_the_first_hours_are_found_behind_twenty_thousand_entries(database):
+    row = long_game.build(20_500)
+    seat, path = row.seats.get(name=NORD), f"battlegroups.{NORD}.base.loris"
+    found = reading.explain(seat, path, row.seq, corrected=False, last=None)
+    delivered = row.entries.filter(type="lori_delivered", seat=NORD).order_by("seq")
+    assert (found.since, delivered[0].seq < 500) == (1, True)
+    assert [step.seq for step in found.steps if step.after < step.before] == [each.seq for each in delivered]

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from api.streaming import frames, hub
+from campaigns import announcements, broker
 from rules.registry import installed
 from rules.seats import SYSTEM
 from tests.support import CHECKOUT, at_once, envoys, eventually
@@ -172,3 +173,14 @@ def test_streams_outlive_any_error_in_reading_the_log(campaign, monkeypatch):
 
     (frame,) = at_once(lambda: asyncio.run(first_frame()))
     assert b"clock_started" in frame
+
+
+@pytest.mark.skipif(not os.environ.get("REDIS_URL"), reason="needs REDIS_URL")
+def test_a_process_hears_only_of_the_campaigns_that_it_wants(database, monkeypatch):
+    monkeypatch.setattr(announcements, "_listeners", [])
+    wanted, other, heard = uuid4(), uuid4(), []
+    announcements.listen(lambda *word: heard.append(word), elsewhere=lambda: [wanted])
+    eventually(lambda: heard)
+    publish = broker.connection().publish
+    assert [publish(announcements.channel(each), 7) for each in (other, wanted)] == [0, 1]
+    eventually(lambda: heard[1:] == [(wanted, 7)])

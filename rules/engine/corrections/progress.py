@@ -1,6 +1,7 @@
 """Takes a rework through the log as far as that goes, and further when it has grown."""
 
 from dataclasses import replace
+from functools import partial
 
 from rules.engine.corrections.history import History, played_between
 from rules.engine.corrections.orders import Orders
@@ -74,5 +75,5 @@ class Progress:
         rework = self.rework
         if seq <= rework.scope.last_named or rework.obstacles.new_dice:
             return False
-        text = codec_for(rework.ruleset).snapshots.dump_json
+        text = partial(codec_for(rework.ruleset).snapshots.dump_json, exclude={"ledger", "seals"})
         return rework.corrected == rework.as_it_stands and text(rework.corrected) == text(rework.as_it_stands)

@@ -2,12 +2,11 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import make_dataclass
 from functools import cache, cached_property, reduce
 from importlib import import_module
 from itertools import groupby
 from types import ModuleType
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, create_model
 from pydantic_core import to_json
@@ -144,15 +143,7 @@ def write_body(record: Record, salt: str) -> str:
 def _envelope(base: type[F], event: type[Event[Any]]) -> type[F]:
     """`base`, narrowed to one version of one event."""
     fields: dict[str, Any] = {"type": Literal[event.tag], "version": Literal[event.version], "data": event}
-    name = f"{event.__name__}{base.__name__}"
-    if base is not Fact:
-        return create_model(name, __base__=base, **fields)
-    # Replay makes one for each entry, and a dataclass with the same fields is made in two thirds of the time.
-    parts: list[Any] = [
-        (key, fields.get(key, each.annotation), *([] if each.is_required() else [each.default]))
-        for key, each in Fact.model_fields.items()
-    ]
-    return make_dataclass(name, parts, slots=True)
+    return create_model(f"{event.__name__}{base.__name__}", __base__=base, **fields)
 
 
 def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str], F]:
@@ -173,10 +164,8 @@ def _reader(base: type[F], events: Iterable[type[Event[Any]]]) -> Callable[[str]
         if fact.type not in newest:
             return fact
         event = _newest(fact.data)
-        parts = {name: getattr(fact, name) for name in base.model_fields}
-        kind = newest[fact.type]
-        make = kind if base is Fact else kind.model_construct
-        return make(**parts | {"version": event.version, "data": event})
+        parts = {**vars(fact), "version": event.version, "data": event}
+        return cast(F, newest[fact.type].model_construct(**parts))
 
     return read_and_upcast if newest else read
 

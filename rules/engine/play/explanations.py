@@ -23,7 +23,7 @@ from rules.ruleset import Rule
 from rules.seats import Seat
 from rules.values import Frozen
 
-FIRST_HOP = 300  # Entries.
+FIRST_HOP = 100  # Entries.
 # The causes of the last few steps are looked for, each among so many events of so many entries.
 STEPS_FOLLOWED, SUSPECTS, LONGEST_FUSE = 5, 12, 2000
 
