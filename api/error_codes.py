@@ -6,7 +6,7 @@ from rules.engine.refusal_codes import REFUSAL_CODES
 PROBLEM_CODES = (
     "already_entered", "bad_proof", "busy", "history_diverged", "id_reused", "log_damaged", "malformed",
     "method_not_allowed", "not_found", "recovery_waits", "ruleset_missing", "server_error", "superseded",
-    "too_fast", "too_large", "unauthenticated", "unavailable", "unclear_hour",
+    "too_fast", "too_large", "unauthenticated", "unavailable", "unclear_hour", "unsound_export",
 )  # fmt: skip
 
 

@@ -42,6 +42,7 @@ SEATS = Throttle("requests from this seat", settings.SEAT_BURST, settings.SEAT_R
 # A hall shares one address, so mistyping never shuts out a right code. Only a flood of guesses does.
 MISTYPES = Throttle("wrong codes", burst=20, per_second=0.5)
 GUESSES = Throttle("wrong codes", burst=2000, per_second=20)
+FORKS = Throttle("forks of this campaign", burst=20, per_second=1 / 60)
 
 # By action. Each has its own, so that a flood of one holds up nothing else that the seat does.
 CHATTER = {

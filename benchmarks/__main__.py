@@ -14,7 +14,7 @@ from benchmarks.rig import Row, installation
 
 SECTIONS = (
     *("replay", "scaling", "http", "explain", "crowding", "copy", "hall", "pages"),
-    *("streams", "bells", "homebrew", "reach", "memory"),
+    *("streams", "bells", "homebrew", "reach", "memory", "proof"),
 )
 STORES = ("sqlite", "postgresql")
 
@@ -65,6 +65,8 @@ def measure(sections: list[str], relay_redis: str) -> Iterator[Row]:
         yield from replay.rates(played(100_000))
     if "memory" in sections:
         yield from memory.peaks(played(100_000), played(1_000_000))
+    if "proof" in sections and not os.environ["DATABASE_URL"]:  # It uses no database.
+        yield from memory.proofs(played(20_000), played(100_000))
     if "explain" in sections:
         yield from readings.explanations(played(100_000))
     if "scaling" in sections:  # These come last, since they add rulings.

@@ -39,7 +39,7 @@ def rulings(campaign: Campaign) -> Iterator[Row]:
     with serving(dict(os.environ)) as server:
         game, other = seated(server, campaign), server.campaign()
         usual = median(_taps_during(partial(time.sleep, 2), server.port, game, other)[1])
-        first = campaign.entries.filter(type="command_rolled").order_by("seq")[0].action
+        first = campaign.entries.filter(type="command_rolled").order_by("seq")[1].action
         loss = {"type": "report_losses", "data": {"battlegroup": TAPPER, "vehicles": 1}, "before": first}
         for what, orders in (("dies out", {"void": [first]}), ("lasts to the present", {"insert": [loss]})):
             ruling = partial(game.act, "umpire", "issue_ruling", {"reason": "Test", **orders})

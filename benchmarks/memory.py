@@ -15,9 +15,9 @@ PROGRAM = """
 import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
 task, key, file = sys.argv[1:]
-if task == "verify":
+if task.startswith("verify"):
     from watchkeeper.cli import app
-    app(["verify", file])
+    app([*task.split(), file])
 import django
 django.setup()
 from campaigns import models, reading, transfer
@@ -34,6 +34,22 @@ def peaks(long: Campaign, longer: Campaign) -> Iterator[Row]:
         (less, sooner), (more, later) = (_run(task, campaign) for campaign in (long, longer))
         yield compared(f"Peak memory of {task}, MB", more, less, "at most 1.5")
     yield compared("Time to verify, s", later, sooner, "")
+
+
+def proofs(short: Campaign, long: Campaign) -> Iterator[Row]:
+    seconds = {}
+    for campaign in (short, long):
+        seconds[campaign] = [_run(task, campaign)[1] for task in ("export", "verify", "verify --rules")][1:]
+    (plain, rules), (_, sooner) = seconds[long], seconds[short]
+    yield compared(
+        f"`verify --rules` of {long.seq:,} entries, against `verify`, s", rules, plain, "at most 5"
+    )
+    yield compared(
+        f"… against `verify --rules` of {short.seq:,}, s",
+        rules,
+        sooner,
+        f"at most {long.seq / short.seq:.1f}",
+    )
 
 
 def _run(task: str, campaign: Campaign) -> tuple[float, float]:

@@ -45,7 +45,7 @@ def times(short: Campaign, long: Campaign) -> Iterator[Row]:
         yield from rows("", [[timed(*game) for game in games] for _ in range(100)])
         yield from rows("", [[dearest(game) for game, _ in games] for _ in range(50)])
         for (game, _), campaign in zip(games, (short, long), strict=True):
-            first = campaign.entries.filter(type="combat_reported").order_by("seq")[0]
+            first = campaign.entries.filter(type="command_rolled").order_by("seq")[0]
             game.act("umpire", "issue_ruling", {"reason": "Test", "void": [first.action]})
         yield from rows(" after that ruling", [[timed(*game) for game in games] for _ in range(100)])
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from django.db.models import Q
 from django.utils import timezone
 from pydantic import Field, JsonValue
 
@@ -19,6 +20,7 @@ from rules.engine.log.codec import codec_for
 from rules.engine.log.records import ShownEvent
 from rules.engine.play.decisions import require_play_goes_on
 from rules.engine.play.views import eyes_of
+from rules.engine.proof.fairness import Fairness, fairness_of
 from rules.ruleset import Rule
 from rules.sheets import slug
 from rules.values import Frozen
@@ -113,6 +115,14 @@ def preview(umpire: Seat, ruling: IssueRuling) -> Preview:
     require_play_goes_on(state, ruling)
     moment = Moment(state, timezone.now(), bytes.fromhex(campaign.dice_seed), StoredLog(campaign), "preview")
     return ruling.previewed(moment, umpire.at_table)
+
+
+def fairness(seat: Seat) -> Fairness:
+    campaign = seat.campaign
+    eyes, read = eyes_of(seat.at_table, campaign.ended), codec_for(campaign.ruleset).read_event
+    likely = Q(body__contains='"faces":') | Q(type__in=(RulingIssued.tag, DisputeSettled.tag))
+    events = (read(entry) for entry in entries.where(campaign, 0, likely) if eyes.sees(entry.audience))
+    return fairness_of(events, state_at(campaign, campaign.seq))
 
 
 def _visible(seat: Seat, *types: str) -> list[ShownEvent]:

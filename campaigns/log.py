@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from hashlib import sha256
+from itertools import chain
 from threading import Lock
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import connection, transaction
 from django.utils import timezone
+from pydantic_core import from_json
 
 from campaigns import announcements, credentials, models, receipts, snapshots, stamps, statements
 from campaigns.models import Campaign
@@ -23,9 +25,12 @@ from rules.engine.corrections.replacements import HistoryCorrected
 from rules.engine.desk import duties
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.founding import NewCampaign, first_event, secret_events
+from rules.engine.desk.provenance import NoteRelease
 from rules.engine.desk.recovery import SHOWN_BY_THE_CLOCK, NoteRestore, RecoverLost
 from rules.engine.desk.seat_changes import SeatReissued
+from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
+from rules.engine.log.records import Record
 from rules.engine.play.objections import for_people
 from rules.engine.play.referee import Referee
 from rules.engine.play.submissions import ActionRequest, Submission
@@ -34,6 +39,7 @@ from rules.lifecycle import SeatAdded
 from rules.malformed import Malformed
 from rules.prose import listed
 from rules.refusals import Refused
+from rules.ruleset import Action
 
 _turn = Lock()
 
@@ -45,7 +51,7 @@ def create(request: NewCampaign) -> Campaign:
         raise Malformed.at("ruleset", f"should be {listed(registry.installed(), 'or')}")
     seed = sha256(request.dice_seed.encode()).digest() if request.dice_seed else secrets.token_bytes(32)
     campaign_id, signing_key = uuid4(), secrets.token_bytes(32)
-    created = first_event(ruleset, request, str(campaign_id), seed, signing_key)
+    created = first_event(ruleset, request, str(campaign_id), seed, signing_key, registry.RELEASE)
     campaign = Campaign.objects.create(
         id=campaign_id,
         name=request.name,
@@ -60,6 +66,36 @@ def create(request: NewCampaign) -> Campaign:
         referee.create(created, secret_events(ruleset, request))
         append(campaign, referee)
     credentials.lay(campaign, created.seats)
+    return campaign
+
+
+@transaction.atomic
+def adopt(entries: Iterator[Entry], dice_seed: str, signing_key: str, signature: str = "") -> Campaign:
+    """A new campaign whose log is written already. With the `signature` of its end, it can never grow."""
+    first = next(entries)
+    opening = from_json(first.body)
+    campaign = Campaign.objects.create(
+        id=UUID(opening["data"]["id"]),
+        name=opening["data"]["name"],
+        ruleset_name=opening["data"]["ruleset"],
+        created_at=(now := timezone.now()),
+        recorded_at=now,
+        dice_seed=dice_seed,
+        signing_key=signing_key,
+        signature=signature,
+    )
+    read, reach, last = codec_for(campaign.ruleset).read_event, list[int](), first
+    with _writing(campaign):
+        for last in chain([first], entries):
+            record, back_to = read(last), None
+            if isinstance(share := record.data, HistoryCorrected):
+                reach += (part.place.first for part in share.replacements)
+                if share.effective_at == last.seq:
+                    back_to, reach, campaign.corrected_at = min(reach, default=None), [], last.seq
+            statements.insert(campaign, models.Entry, [_row(campaign, last, record, back_to)])
+        campaign.seq, campaign.hash = last.seq, last.hash
+        append(campaign, referee := referee_at(campaign))
+        credentials.lay(campaign, referee.state.seats.values())
     return campaign
 
 
@@ -103,10 +139,20 @@ def referee_at(campaign: Campaign, time: datetime | None = None) -> Referee:
 
 
 def at_present(campaign: Campaign) -> Referee:
-    """Once a restore has been noted, and what time has made due is done."""
+    """Once a restore or an upgrade has been noted, and what time has made due is done."""
+    if campaign.signature:
+        raise Refused(
+            "campaign_ended", None, "This campaign was played elsewhere, and can only be read or forked."
+        )
     referee = referee_at(campaign)
-    if campaign.restored_at and campaign.seq == campaign.restored_seq and recovers(campaign):
+    if campaign.restored_at and campaign.seq == campaign.restored_seq and has(campaign, NoteRestore):
         referee.by_system(NoteRestore(restored_at=campaign.restored_at))
+    if (
+        referee.state.release not in (None, registry.RELEASE)
+        and not campaign.ended
+        and has(campaign, NoteRelease)
+    ):
+        referee.by_system(NoteRelease(release=registry.RELEASE))
     referee.catch_up()
     if referee.written:
         append(campaign, referee)
@@ -114,9 +160,9 @@ def at_present(campaign: Campaign) -> Referee:
     return referee
 
 
-def recovers(campaign: Campaign) -> bool:
-    """A plug-in that has a recovery's tags for its own goes without."""
-    return codec_for(campaign.ruleset).actions.get(RecoverLost.tag) is RecoverLost
+def has(campaign: Campaign, kind: type[Action[Any]]) -> bool:
+    """A plug-in that has the tags of one of the desk's topics for its own goes without that topic."""
+    return codec_for(campaign.ruleset).actions.get(kind.tag) is kind
 
 
 def take(
@@ -163,15 +209,7 @@ def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:
     state, before, events = referee.state, campaign.seq, [record.data for _, record in referee.written]
     corrected_at = next((each.effective_at for each in events if isinstance(each, HistoryCorrected)), 0)
     rows = [
-        {
-            "campaign_id": campaign.id,
-            **entry._asdict(),
-            "action": record.action,
-            "type": record.type,
-            "seat": record.seat or "",
-            "recorded_at": record.recorded_at,
-            "reaches_back_to": referee.reached_back_to if entry.seq == corrected_at else None,
-        }
+        _row(campaign, entry, record, referee.reached_back_to if entry.seq == corrected_at else None)
         for entry, record in referee.written
     ]
     statements.insert(campaign, models.Entry, rows)
@@ -193,3 +231,15 @@ def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:
     if corrected_at or state.seq // snapshots.EVERY > before // snapshots.EVERY:
         with snapshots.storing(campaign) as store:
             store(state, 0)
+
+
+def _row(campaign: Campaign, entry: Entry, record: Record, reaches_back_to: int | None) -> dict[str, Any]:
+    return {
+        "campaign_id": campaign.id,
+        **entry._asdict(),
+        "action": record.action,
+        "type": record.type,
+        "seat": record.seat or "",
+        "recorded_at": record.recorded_at,
+        "reaches_back_to": reaches_back_to,
+    }

@@ -36,6 +36,8 @@ class Campaign(models.Model):
     created_at = models.DateTimeField()
     dice_seed = models.CharField(max_length=64)
     signing_key = models.CharField(max_length=64)
+    # Of its last checkpoint, if it was played elsewhere. The key here is then only for its seats.
+    signature = models.TextField(blank=True, default="")
 
     seq = models.BigIntegerField(default=0)
     hash = models.CharField(max_length=64)
@@ -64,6 +66,8 @@ class Campaign(models.Model):
         return Writing()
 
     def checkpoint(self, seq: int, chain_hash: str) -> Checkpoint:
+        if self.signature:
+            return Checkpoint(campaign=str(self.id), seq=self.seq, hash=self.hash, signature=self.signature)
         return sign(bytes.fromhex(self.signing_key), str(self.id), seq, chain_hash)
 
 

@@ -74,6 +74,7 @@ def present_state(seat: Seat) -> Shown:
     if shown is None or head != campaign.hash:
         with present(campaign) as state:
             seen = readings.memo.present(StoredLog(campaign), state, at_table)
+        seen = seen._replace(offered=[]) if campaign.signature else seen
         shown = Shown(seen, to_json(campaign.checkpoint(campaign.seq, campaign.hash)), timezone.now())
         readings.last[at_table] = campaign.hash, shown
     return shown._replace(now=timezone.now())

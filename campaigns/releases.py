@@ -1,14 +1,11 @@
 """An older release must not run on what a newer one has stored: it may not know its tables or events."""
 
-from importlib.metadata import version
-
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.migrations.loader import MigrationLoader
 from packaging.version import Version
 
 from campaigns.models import Release
-
-OURS = version("watchkeeper")
+from rules.registry import RELEASE
 
 
 def has_served(using: str) -> bool:
@@ -20,13 +17,13 @@ def too_new(using: str = DEFAULT_DB_ALIAS) -> str | None:
     connection = connections[using]
     if not has_served(using):
         return None
-    newest = max(Release.objects.using(using).values_list("version", flat=True), key=Version, default=OURS)
+    newest = max(Release.objects.using(using).values_list("version", flat=True), key=Version, default=RELEASE)
     loader = MigrationLoader(connection)
-    if Version(newest) > Version(OURS) or loader.applied_migrations.keys() - loader.disk_migrations.keys():
-        which = f" ({newest})" if newest != OURS else ""
-        return f"This data is from a newer release{which}. Upgrade Watchkeeper {OURS} to open it."
+    if Version(newest) > Version(RELEASE) or loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        which = f" ({newest})" if newest != RELEASE else ""
+        return f"This data is from a newer release{which}. Upgrade Watchkeeper {RELEASE} to open it."
     return None
 
 
 def note(using: str = DEFAULT_DB_ALIAS) -> None:
-    Release.objects.using(using).get_or_create(version=OURS)
+    Release.objects.using(using).get_or_create(version=RELEASE)

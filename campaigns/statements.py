@@ -18,6 +18,7 @@ from rules.engine.log.replay import Row
 M = TypeVar("M", bound=models.Model)
 
 
+MOST_HELD = 2000  # Rows.
 _RECEIPT = "SELECT seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action = %s"
 
 
@@ -105,7 +106,10 @@ def held_back(campaign: Campaign) -> Iterator[None]:
 
 def insert(campaign: Campaign, model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
     """Within `held_back`. Each row of a model has the same columns."""
-    campaign.writing.rows.setdefault(model, []).extend(rows)
+    if rows:
+        (held := campaign.writing.rows.setdefault(model, [])).extend(rows)
+        if len(held) >= MOST_HELD:
+            _send(campaign)
 
 
 def update(campaign: Campaign, **changes: Any) -> None:

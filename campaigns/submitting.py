@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import JsonValue
 
-from campaigns import doubles, group_commit, log, lost, placing, recovery, statements
+from campaigns import doubles, entries, group_commit, log, lost, placing, recovery, statements
 from campaigns.giving_way import giving_way
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import IdReused, as_asked, turned_away
@@ -136,8 +136,12 @@ def _submit(seat: Seat, request: ActionRequest, workings: Workings, *, in_a_batc
         return tap
 
     unsettled, referee = campaign.unsettled, log.at_present(campaign)
+    if referee.state.inherited and entries.of_action(
+        campaign, str(request.id)
+    ):  # Its receipt is the parent's.
+        raise IdReused
     referee.workings = workings
     receipt = log.take(campaign, referee, seat, request, read)
-    if request.type == RecoverLost.tag and log.recovers(campaign) and not receipt.code:
+    if request.type == RecoverLost.tag and log.has(campaign, RecoverLost) and not receipt.code:
         recovery.recover(campaign, seat, unsettled=unsettled)
     return receipt.as_json

@@ -85,6 +85,6 @@ def fault_in(campaign: Campaign) -> str | None:
         return "its log cannot be read."
     if (state.seq, state.hash) != (campaign.seq, campaign.hash):
         return f"its log breaks off at entry {state.seq}."
-    if keys != (created.seed_hash, created.public_key):
+    if not campaign.signature and keys != (created.seed_hash, created.public_key):
         return "its dice seed or signing key is not the one that its log began with."
     return None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -62,14 +62,31 @@ def read_roll(roll: str) -> tuple[int, int, int]:
     return number, sides, modifier if found[3] == "+" else -modifier
 
 
+class LoggedSeed(bytes):
+    """For a verifier. It gives the rolls and draws that a log has, since a live campaign's seed is secret."""
+
+    made: dict[str, Roll | Draw]
+
+    def __new__(cls, seed: bytes, made: Iterable[Roll | Draw]) -> Self:
+        """`seed` is for any others."""
+        logged = super().__new__(cls, seed)
+        logged.made = {each.label: each for each in made}
+        return logged
+
+
 def derive_faces(seed: bytes, label: str, dice: int, sides: int = 6) -> tuple[int, ...]:
+    roll = seed.made.get(label) if isinstance(seed, LoggedSeed) else None
+    if isinstance(roll, Roll) and len(roll.faces) == dice and all(1 <= face <= sides for face in roll.faces):
+        return roll.faces
     stream = (byte for block in count() for byte in _mac(seed, label, str(block)))
     # Bytes from the last multiple of `sides` upwards would favour low faces.
     return tuple(islice((byte % sides + 1 for byte in stream if byte < 256 - 256 % sides), dice))
 
 
 def derive_order(seed: bytes, label: str, deck: Iterable[str]) -> list[str]:
-    return sorted(deck, key=lambda card: _mac(seed, label, card))
+    draw = seed.made.get(label) if isinstance(seed, LoggedSeed) else None
+    first = {card: place for place, card in enumerate(draw.cards)} if isinstance(draw, Draw) else {}
+    return sorted(deck, key=lambda card: (first.get(card, len(first)), _mac(seed, label, card)))
 
 
 def _mac(seed: bytes, label: str, part: str) -> bytes:

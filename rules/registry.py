@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, entry_points, version
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, NamedTuple, get_type_hints
@@ -11,6 +11,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from rules.prose import listed
 from rules.ruleset import Ruleset
+
+RELEASE = version("watchkeeper")
 
 
 class LeftOut(NamedTuple):

@@ -371,6 +371,8 @@ class Ruleset(Generic[G]):
     workings: Callable[[G, Seat, Sequence[str]], Sequence[str]] = lambda state, seat, path: ()
     workbooks: Workbooks | None = None
     builder: Builder | None = None
+    # By rule: the last release of Watchkeeper that changed how it is decided. `verify --rules` asks.
+    corrected_in: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def cannot_apply(self) -> tuple[type[Exception], ...]:

@@ -27,8 +27,8 @@ def build() -> Any:
 
 
 def _body_bytes(scope: Message) -> int:
-    """Nobody but the organiser can make the server hold as much as a backup."""
-    if scope["path"] == "/backups/restore":
+    """Nobody but the organiser can make the server hold as much as a backup or an export."""
+    if scope["path"] in ("/backups/restore", "/api/v1/imports"):
         from api.endpoint import is_organisers
 
         header = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")

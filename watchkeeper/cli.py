@@ -13,6 +13,7 @@ from watchkeeper.commands import (
     backup,
     doctor,
     health,
+    publish,
     restore,
     roster,
     ruleset,
@@ -38,6 +39,7 @@ for command in (
     roster.roster,
     scenario.scenario,
     verify.verify,
+    publish.publish,
     health.health,
     doctor.doctor,
 ):

@@ -14,12 +14,14 @@ from django.utils.safestring import SafeString
 from pydantic_core import to_json
 
 from rules import prose, registry
+from rules.engine.proof.fairness import percent
 from rules.names import Names
 from rules.seats import COLOURS, members
 from rules.values import Json
 from web.campaign_asks import TITLES
 
 register = Library()
+register.filter(percent)
 WHOLE_TREE_BYTES = 50_000
 
 

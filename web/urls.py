@@ -3,6 +3,7 @@ from django.urls import include, path
 from api.heavy import heavy
 from web.errors import heavy_page
 from web.pages import (
+    afterwards,
     audit,
     builder,
     desk,
@@ -42,6 +43,9 @@ of_a_seat = [
     path("status", report.status),
     path("handout", report.handout),
     path("report", heavy_page(report.after_action)),
+    path("fairness", heavy_page(afterwards.fairness)),
+    path("site", heavy_page(afterwards.site)),
+    path("fork", afterwards.fork),
     path("form/<slug:action>", drafts.form),
     path("fields/<slug:action>", drafts.fields),
     path("trial/<slug:action>", drafts.trial),

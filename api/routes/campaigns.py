@@ -12,7 +12,7 @@ from api import throttles
 from api.endpoint import Endpoint, OrganiserEndpoint, answer
 from api.openapi import documented
 from campaigns import credentials, log
-from campaigns.models import Seat
+from campaigns.models import Campaign, Seat
 from rules.engine.desk.founding import NewCampaign
 from rules.seats import Role
 from rules.values import Frozen, Strict
@@ -68,6 +68,19 @@ def summaries() -> list[CampaignSummary]:
     ]
 
 
+def with_its_seats(campaign: Campaign) -> CreatedCampaign:
+    seats = {
+        seat.name: IssuedSeat(
+            token=credentials.new_token(seat),
+            join_code=credentials.join_code(seat),
+            role=Role(seat.role),
+            side=seat.side or None,
+        )
+        for seat in campaign.seats.order_by("id")
+    }
+    return CreatedCampaign(id=str(campaign.id), seats=seats)
+
+
 class CampaignsRoute(OrganiserEndpoint):
     @documented("list_campaigns", {200: CampaignList}, token="organiser")
     def get(self, request: Request) -> HttpResponse:
@@ -79,17 +92,7 @@ class CampaignsRoute(OrganiserEndpoint):
         """Set a campaign up. The tokens are shown only here; a join code gives a new one at any time."""
         new = self.body(NewCampaign)
         with transaction.atomic():
-            campaign = log.create(new)
-            seats = {
-                seat.name: IssuedSeat(
-                    token=credentials.new_token(seat),
-                    join_code=credentials.join_code(seat),
-                    role=Role(seat.role),
-                    side=seat.side or None,
-                )
-                for seat in campaign.seats.order_by("id")
-            }
-        return answer(CreatedCampaign(id=str(campaign.id), seats=seats), 201)
+            return answer(with_its_seats(log.create(new)), 201)
 
 
 class JoinRoute(Endpoint):

@@ -17,6 +17,7 @@ from campaigns.models import Seat
 from campaigns.recovery import Outcome
 from campaigns.stamps import Stamp
 from rules.engine.campaign import require_neutral
+from rules.engine.desk.recovery import RecoverLost
 from rules.engine.play.submissions import ActionRequest
 from rules.values import Frozen, Strict
 
@@ -64,7 +65,7 @@ def lost_for(umpire: Seat, *, preview: bool) -> Lost:
     require_neutral(umpire.at_table, "Both sides' lost play")
     campaign = umpire.campaign
     waiting = lost.waiting(campaign)
-    outcomes = recovery.preview(umpire) if preview and waiting and log.recovers(campaign) else {}
+    outcomes = recovery.preview(umpire) if preview and waiting and log.has(campaign, RecoverLost) else {}
     return Lost(
         restored_at=campaign.restored_at,
         actions=[

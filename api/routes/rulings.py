@@ -11,6 +11,7 @@ from api.openapi import documented
 from campaigns import docket
 from rules.engine.corrections.preview import Preview
 from rules.engine.corrections.rulings import IssueRuling
+from rules.engine.proof.fairness import Fairness
 from rules.ruleset import Rule
 from rules.values import Frozen, RuleId
 
@@ -63,3 +64,10 @@ class PreviewRoute(UmpireEndpoint):
     def post(self, request: Request, campaign: str) -> HttpResponse:
         """What a ruling would change. Nothing is written."""
         return answer(docket.preview(self.seat, self.body(ProposedRuling)))
+
+
+class FairnessRoute(SeatEndpoint):
+    @documented("get_fairness", {200: Fairness, 304: None}, token="seat")
+    def get(self, request: Request, campaign: str) -> HttpResponse:
+        """The dice against their expectation, and each umpire's rulings, as far as this seat may see them."""
+        return self.unless_known(lambda: docket.fairness(self.seat))

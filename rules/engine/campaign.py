@@ -69,6 +69,8 @@ class CampaignState(Generic[G]):
     departed: dict[str, Seat] = field(default_factory=dict)
     sides: list[str] = field(default_factory=list)  # Also those whose seats have all gone.
     desk: Desk = field(default_factory=Desk)
+    release: str | None = None  # The one whose rules decide it, if the log says.
+    inherited: int = 0  # Of a fork: so many entries were played in its parent.
     seq: int = 0
     hash: str = GENESIS
     ledger: Ledger = field(default_factory=Ledger)
@@ -134,6 +136,9 @@ class Moment:
     log: Log
     action: str = ""  # The ID of the action being decided.
     workings: Workings = field(default_factory=dict)
+    folds_in: bool = (
+        True  # A ruling takes in what it makes due at the end. In release 0.1.0 that followed it.
+    )
 
     @property
     def is_trial(self) -> bool:

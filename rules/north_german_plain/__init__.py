@@ -26,6 +26,7 @@ RULESET = Ruleset(
     name="north-german-plain",
     title="North German Plain",
     rules=read_rules(__package__),
+    corrected_in={"NGP-14": "0.2.0"},  # The result now says if an army is gone.
     topics=(movement, reach, attacks, aftermath, losses, retreats, turns, replacing, adjustments),
     scenario_type=PlainScenario,
     state_type=State,

@@ -16,6 +16,7 @@ from rules.engine.corrections.rulings import IssueRuling
 from rules.engine.desk.founding import NewCampaign, first_event, secret_events
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
+from rules.engine.log.listed import ListedLog
 from rules.engine.log.records import Record, ShownEvent
 from rules.engine.play.referee import Referee
 from rules.engine.play.submissions import ActionRequest, read_submission
@@ -23,7 +24,6 @@ from rules.engine.play.views import answer_to, view_state
 from rules.malformed import parse
 from rules.refusals import Refused
 from rules.ruleset import Ruleset
-from rules.testing.listed_log import ListedLog
 from rules.values import Json
 
 SIGNING_KEY = bytes(range(32))
@@ -60,7 +60,7 @@ class Game:
         body = {**self.ruleset.sample_campaign(), "dice_seed": dice_seed, "seats": seats or {}}
         body["scenario"] |= scenario
         request = parse(NewCampaign, json.dumps(body))
-        created = first_event(self.ruleset, request, "campaign", self.seed, SIGNING_KEY)
+        created = first_event(self.ruleset, request, "campaign", self.seed, SIGNING_KEY, registry.RELEASE)
         self.campaign: CampaignState[Any] = created.opening_state(self.ruleset, self.time.now)
         self._referee(lambda referee: referee.create(created, secret_events(self.ruleset, request)))
 

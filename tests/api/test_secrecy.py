@@ -92,6 +92,7 @@ class Twins:
             "report",
             "messages",
             "handout",
+            "fairness",
         ):
             self.assert_alike([twin.page(seat, path) for twin in self.pair])
 

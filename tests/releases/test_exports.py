@@ -9,6 +9,7 @@ from rules.engine.log.verification import Verifier
 from rules.refusals import Refused
 from tests.releases.exports import event_types, exports_of, read_log, views_at, views_beside
 from tests.releases.fixtures import RELEASES, lost, read_json, read_text
+from tests.support.forgery import proved
 from tests.support.memory import Game
 
 every_export = pytest.mark.parametrize(
@@ -65,3 +66,9 @@ def test_a_ruling_decides_all_its_play_again(file):
             code = None
         assert (code in (None, "breaks_invariant"), game.view()) == (True, before)
         break
+
+
+@every_export
+def test_the_rules_give_its_outcomes(file):
+    lines = read_text(file).splitlines()
+    assert proved(lines).checked_to == len(lines) - 1

@@ -104,4 +104,6 @@ class Crowd:
                     if response.status_code == 201:
                         self.receipts.append(response.json())
                         action = None
-                time.sleep(random.random())
+                time.sleep(
+                    -time.monotonic() % 0.5 + random.random() / 50
+                )  # At once, so that they share commits.

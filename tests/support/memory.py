@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from rules import testing
+from rules.engine.log.listed import ListedLog
 from rules.engine.log.replay import replay
 from rules.engine.play.offers import trial_moment
 from rules.engine.play.referee import Referee
 from rules.refusals import Refused
 from rules.testing.game import Time
-from rules.testing.listed_log import ListedLog
 
 
 class Game(testing.Game):

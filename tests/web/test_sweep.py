@@ -13,7 +13,7 @@ from tests.support.forms import settle
 from tests.support.looks import faults_of, ids_in
 from tests.support.tour import Tour
 
-PAGES = ("", "everything", "messages", "hall", "audit", "disputes", "status", "report", "handout")
+PAGES = ("", "everything", "messages", "hall", "audit", "disputes", "status", "report", "handout", "fairness")
 LONG = " of the Northernmost Panzergrenadierlehrbataillon"
 PRESS = "opener => (opener.querySelector('button') ?? opener).dispatchEvent(new MouseEvent('click'))"
 A_REFUSED_TAP = """import("/static/web/outbox.js").then(

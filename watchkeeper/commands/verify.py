@@ -1,9 +1,8 @@
 """`watchkeeper verify`: the files and the report around `rules.engine.log.verification`."""
 
 import io
-from collections.abc import Iterator
-from contextlib import ExitStack
-from json import detect_encoding
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -15,14 +14,17 @@ from rich.console import Console
 from rich.progress import wrap_file
 
 from rules.engine.log.chain import Checkpoint
+from rules.engine.log.export import text_of
 from rules.engine.log.verification import Findings, Unsound, Verifier
+from rules.engine.proof import wording
+from rules.engine.proof.chronicle import Chronicle
+from rules.engine.proof.proving import prove
 from rules.malformed import Malformed, parse
 from rules.prose import counted
 from rules.values import Frozen
 from watchkeeper.commands.terminal import console, read_file
 from watchkeeper.failure import Failure
 
-LONGEST_LINE = 200_000_000
 LONG_FILE_BYTES = 5_000_000  # From here on there is a progress bar.
 
 
@@ -37,18 +39,32 @@ def verify(
     checkpoint: Annotated[
         list[Path] | None, typer.Option(help="A checkpoint that a phone saved. The log must contain it.")
     ] = None,
+    rules: Annotated[bool, typer.Option("--rules", help="Also decide every action again.")] = False,
+    fairness: Annotated[
+        bool, typer.Option("--fairness", help="Also report on the dice and the rulings.")
+    ] = False,
 ) -> None:
     """Check an export, with no server. Exit 1 naming the first bad entry."""
     saved = [_checkpoint(read_file(each)) for each in checkpoint or ()]
+    with verifying(file, saved) as verifier:
+        reheard = prove(verifier) if rules else None
+        lines = [*_report(verifier.found if reheard else verifier.verify(), saved)]
+        lines += wording.of_rehearing(reheard, verifier.found) if reheard else ()
+        lines += wording.of_fairness(Chronicle(verifier).fairness) if fairness else ()
+    console.print("\n".join("".join(filter(str.isprintable, line)) for line in lines))
+
+
+@contextmanager
+def verifying(file: Path, saved: Sequence[Checkpoint] = ()) -> Iterator[Verifier]:
+    """What it finds unsound becomes the command's failure."""
     with ExitStack() as stack:
         export: BinaryIO = stack.enter_context(file.open("rb"))
         if not export.seekable():  # A pipe, and it is read twice.
             copyfileobj(export, export := stack.enter_context(TemporaryFile()))
         try:
-            found = Verifier(lambda: _lines(export), stack.enter_context(TemporaryFile()), saved).verify()
+            yield Verifier(lambda: _lines(export), stack.enter_context(TemporaryFile()), saved)
         except Unsound as fault:
-            raise Failure(str(fault)) from None
-    console.print("\n".join(_report(found, saved)))
+            raise Failure("".join(filter(str.isprintable, str(fault)))) from None
 
 
 def _checkpoint(file: bytes) -> Checkpoint:
@@ -64,19 +80,19 @@ def _checkpoint(file: bytes) -> Checkpoint:
 def _lines(export: BinaryIO) -> Iterator[str]:
     size, errors = export.seek(0, io.SEEK_END), Console(stderr=True)
     export.seek(0)
-    encoding = detect_encoding(export.read(4))  # PowerShell's `>` writes UTF-16.
-    export.seek(0)
     quiet = size < LONG_FILE_BYTES or not errors.is_terminal
     with wrap_file(
         export, size, description="Checking", console=errors, transient=True, disable=quiet
     ) as read:
-        text = io.TextIOWrapper(read, encoding, errors="replace")
-        yield from iter(lambda: text.readline(LONGEST_LINE), "")
+        yield from text_of(read)
 
 
 def _report(found: Findings, saved: list[Checkpoint]) -> Iterator[str]:
-    name = "".join(filter(str.isprintable, found.name))
-    yield f"Sound: {name}, up to entry {found.entries}, signed by the key {found.public_key}."
+    yield f"Sound: {found.name}, up to entry {found.entries}, signed by the key {found.public_key}."
+    if parent := found.parent:
+        yield f"It is a fork of {parent.name} ({parent.campaign}) at its entry {parent.seq}."
+        yield f"The parent's hash there must be {parent.hash}."
+        yield "The dice up to there are the parent's, and only its export can vouch for them."
     for checkpoint in saved:
         yield f"It contains all that the saved checkpoint covers, up to entry {checkpoint.seq}."
     yield f"Revealed secrets that match what was sealed: {found.secrets_opened}."

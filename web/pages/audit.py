@@ -16,6 +16,7 @@ from rules.engine.log.codec import codec_for
 from rules.engine.log.records import FaceDown, ShownEvent
 from rules.engine.play.views import eyes_of
 from rules.names import Names
+from rules.seats import Role
 from rules.values import Id
 from web.visit import Visit, seat_page
 
@@ -44,6 +45,8 @@ def timeline(visit: Visit) -> HttpResponse:
             mode="json"
         ),
         seen_by_any=visit.ruleset.keeps_secrets
+        and eyes_of(visit.seat.at_table, campaign.ended).neutral_umpire,
+        may_fork=visit.seat.role == Role.UMPIRE
         and eyes_of(visit.seat.at_table, campaign.ended).neutral_umpire,
         present=visit.state,
         query=query,

@@ -35,7 +35,9 @@ def join(request: HttpRequest, code: str = "") -> HttpResponse:
     if not (code := code or request.GET.get("code", "")):
         return redirect("/")
     seat, token = throttles.join(code[:64], request.META.get("REMOTE_ADDR", ""))
-    then = next((name for name in ("seats", "recover") if name in request.GET and seat.role == "umpire"), "")
+    then = next(
+        (name for name in ("seats", "recover", "audit") if name in request.GET and seat.role == "umpire"), ""
+    )
     response = redirect(f"/c/{seat.campaign_id}/{seat.name}/{then}")
     _hold(request, response, seat.campaign_id, seat.name, token)
     return response

@@ -67,7 +67,8 @@ class Progress:
         with rework.obstacles.noting_what_hangs_on_dice():
             rework.adjust()
             rework.obstacles.check(rework.corrected.game, present.game)
-            rework.follow_up()
+            if rework.scope.history.moment.folds_in:
+                rework.follow_up()
         return before == (len(rework.changes), rework.obstacles.found)
 
     def _has_rejoined(self, seq: int) -> bool:

@@ -124,14 +124,16 @@ class Patch:
 Overlay = dict[int, Patch]
 
 
-def overlay_of(ruleset: Ruleset[Any], corrections: Iterable[Entry], eyes: Seat = SYSTEM) -> Overlay:
+def overlay_of(
+    ruleset: Ruleset[Any], corrections: Iterable[Entry], eyes: Seat = SYSTEM, known_to: int = 0
+) -> Overlay:
     """From `history_corrected` entries, in order. For each action and audience the latest counts.
 
     Each member of an audience has a copy of its replacement. Events are read from one that `eyes` can see.
     """
     read = codec_for(ruleset).read_event
     shares = [(entry, read(entry)) for entry in corrections]
-    in_effect = (each for each in shares if each[1].data.effective_at <= shares[-1][0].seq)
+    in_effect = (each for each in shares if each[1].data.effective_at <= max(known_to, shares[-1][0].seq))
     in_order = sorted(in_effect, key=lambda each: (each[1].data.effective_at, eyes.sees(each[0].audience)))
     latest = {
         (replacement.action, replacement.audience or entry.audience): (entry, share.action, replacement)

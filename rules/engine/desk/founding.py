@@ -16,7 +16,7 @@ from rules.malformed import Fault, Malformed, parse
 from rules.prose import listed
 from rules.ruleset import Event, G, Ruleset, Scenario
 from rules.seats import Role, Seat
-from rules.values import Id, Json, Name, Strict
+from rules.values import Frozen, Id, Json, Name, Strict
 
 
 class ExtraSeat(Strict):
@@ -36,6 +36,16 @@ class NewCampaign(Strict):
     )
 
 
+class Parent(Frozen):
+    """The campaign that a fork comes from. The fork's entries from 2 to `seq` have the bodies of its own."""
+
+    campaign: str
+    name: str
+    seq: int
+    hash: str = Field(description="The parent's at `seq`.")
+    first_digest: str = Field(description="Of the parent's entry 1, so that `hash` can be worked out again.")
+
+
 class CampaignCreated(CampaignEvent):
     """Everything that a replay or a verifier needs, with every default written out."""
 
@@ -50,6 +60,10 @@ class CampaignCreated(CampaignEvent):
     public_key: str = Field(description="The Ed25519 key that signs checkpoints, in hex.")
     seed_hash: str = Field(description="SHA-256 of the dice seed, which is published at the end.")
     seed_chosen: bool = Field(description="Whether the organiser chose the seed, and so knows the dice.")
+    release: str | None = Field(
+        None, description="That of Watchkeeper whose rules decide it, until another's do."
+    )
+    forked_from: Parent | None = None
 
     def opening_state(self, ruleset: Ruleset[G], at: datetime) -> CampaignState[G]:
         scenario = reader_of(ruleset.scenario_type)(to_json(self.scenario))
@@ -59,6 +73,8 @@ class CampaignCreated(CampaignEvent):
             game=ruleset.initial(scenario, **self.figures),
             clock=Clock(scenario.hour_seconds),
             recorded_at=at,
+            release=self.release,
+            inherited=self.forked_from.seq if self.forked_from else 0,
         )
         for seat in self.seats:
             state.admit(seat)
@@ -74,11 +90,13 @@ class CampaignCreated(CampaignEvent):
 
     def describe(self, state: CampaignState[Any]) -> str:
         remark = ", with dice from a seed that the organiser chose" if self.seed_chosen else ""
+        if parent := self.forked_from:
+            remark = f", as a fork of {parent.name} at its entry {parent.seq}"
         return f"The campaign {self.name} is set up{remark}."
 
 
 def first_event(
-    ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes
+    ruleset: Ruleset[Any], request: NewCampaign, campaign: str, seed: bytes, signing_key: bytes, release: str
 ) -> CampaignCreated:
     scenario, _ = ruleset.sealed_opening(read_scenario(ruleset.scenario_type, request.scenario))
     own = {seat.name: seat for seat in ruleset.seats(ruleset.opening(scenario))}
@@ -104,6 +122,7 @@ def first_event(
         public_key=public_key_of(signing_key),
         seed_hash=sha256(seed).hexdigest(),
         seed_chosen=request.dice_seed is not None,
+        release=release,
     )
 
 

@@ -48,6 +48,7 @@ DESK_TOPICS = (
     "rules.engine.desk.departures",
     "rules.engine.desk.schedule",
     "rules.engine.desk.recovery",
+    "rules.engine.desk.provenance",
 )
 
 

@@ -1,12 +1,16 @@
 """An export is JSON Lines: one entry a line, then a signed checkpoint. See docs/log-format.md."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from io import TextIOWrapper
+from json import detect_encoding
+from typing import BinaryIO, Literal
 
 from rules.engine.log.chain import Checkpoint, Entry, digest_of
 from rules.engine.play.views import face_down
 from rules.seats import Seat
 from rules.values import Digest, Strict
+
+LONGEST_LINE = 200_000_000
 
 
 class FaceUp(Strict):
@@ -35,3 +39,15 @@ def lines(entries: Iterable[Entry], eyes: Seat, checkpoint: Checkpoint) -> Itera
         else:
             yield face_down(entry).model_dump_json() + "\n"
     yield Closing(checkpoint=checkpoint).model_dump_json() + "\n"
+
+
+def text_of(export: BinaryIO) -> Iterator[str]:
+    """Its lines. The file is at its start, and is left open."""
+    encoding = detect_encoding(export.read(4))  # PowerShell's `>` writes UTF-16.
+    export.seek(0)
+    text = TextIOWrapper(export, encoding, errors="replace")
+    try:
+        yield from iter(lambda: text.readline(LONGEST_LINE), "")
+    finally:
+        if not export.closed:
+            text.detach()

@@ -1,33 +1,37 @@
 """Checks an export with nothing but the export. docs/verifying.md says what that proves."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import islice
 from typing import IO, Any
 
+from packaging.version import Version
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from rules import registry
-from rules.dice import derive_faces, derive_order
 from rules.engine.corrections.replacements import HistoryCorrected, Replacement, SecretResealed, overlay_of
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.ending import CampaignEnded
-from rules.engine.desk.founding import CampaignCreated
+from rules.engine.desk.founding import CampaignCreated, Parent
+from rules.engine.desk.provenance import ForkBegan, ReleaseChanged
 from rules.engine.desk.recovery import CampaignRestored, RecoveryBegan, RecoveryEnded
 from rules.engine.desk.score import PointsAwarded, ResultCorrected
 from rules.engine.desk.seat_changes import SeatReissued
 from rules.engine.log.chain import GENESIS, Checkpoint, Entry, digest_of, is_signed, link
 from rules.engine.log.codec import codec_for
+from rules.engine.log.dice_check import DiceCheck
 from rules.engine.log.export import Closing, FaceUp, Sealed
 from rules.engine.log.records import Opened, ShownEvent
+from rules.engine.log.releases import FIRST
 from rules.engine.log.replay import replay
 from rules.lifecycle import SeatAdded
 from rules.malformed.repeats import read_json, repeated
 from rules.ruleset import Ruleset
 from rules.seats import EVERYONE
-from rules.values import MOST_SIDES
 
 AFTER_THE_END = (
     *(SeatAdded, SeatReissued, SeatRemoved, PointsAwarded, ResultCorrected),
@@ -38,6 +42,11 @@ _read_line: Callable[[str], FaceUp | Sealed | Closing] = TypeAdapter(FaceUp | Se
 
 class Unsound(Exception):
     """One line, which names the first place at fault."""
+
+    @property
+    def seq(self) -> int:
+        """0 if it names no entry."""
+        return int(found[1]) if (found := re.match(r"Entry (\d+):", str(self))) else 0
 
 
 @dataclass
@@ -53,6 +62,7 @@ class Findings:
     server_rolls: int = 0
     entered_rolls: int = 0
     draws: int = 0
+    parent: Parent | None = None
     ended: bool = False
     seed_chosen: bool = False
     rules_changed: bool = False  # Since it was set up, so today's limits are not its own.
@@ -69,9 +79,11 @@ class Verifier:
     found: Findings = field(default_factory=Findings)
 
     def __post_init__(self) -> None:
-        self._hash, self._seed, self._last_correction = GENESIS, b"", 0
-        self._ruleset: Ruleset[Any]
+        self._hash, self.seed, self._last_correction = GENESIS, b"", 0
+        self.ruleset: Ruleset[Any]
+        self.closing: Checkpoint
         self._created: CampaignCreated
+        self._dice, self._newest = DiceCheck(), registry.RELEASE
         self._corrections: list[Entry] = []
         self._copied: dict[tuple[int, str, str], tuple[int, Replacement]] = {}
         self._seals: dict[str, int] = {}
@@ -79,7 +91,12 @@ class Verifier:
         self._ruled_labels: set[str] = set()
 
     def verify(self) -> Findings:
-        self._check_chain()
+        try:
+            self._check_chain()
+        except Unsound as fault:
+            if self._newest == registry.RELEASE:
+                raise
+            raise Unsound(f"{fault} Release {self._newest} wrote it, so try a newer Watchkeeper.") from None
         if not self.found.face_down:
             self._replay(self._with_dice_checked())
         elif self.found.ended:
@@ -88,10 +105,18 @@ class Verifier:
             )
         return self.found
 
+    def face_up(self, last: int | None = None) -> Iterator[Entry]:
+        """The entries before the first that is face down. `verify` must have passed them."""
+        for line in islice(self._parsed(), last):
+            if not isinstance(line, FaceUp):
+                return
+            yield Entry(line.seq, from_json(line.body)["audience"], line.body, line.hash)
+
     def _check_chain(self) -> None:
         lines = self._parsed(closely=True)
         for line in lines:
             if isinstance(line, Closing):
+                self.closing = line.checkpoint
                 self._check_closing(line.checkpoint)
                 if next(lines, None):
                     raise Unsound(
@@ -135,6 +160,7 @@ class Verifier:
             why = "it is public, but has been turned face down" if hidden else "its hash does not follow"
             raise Unsound(f"Entry {seq}: {why}.")
         self._hash = line.hash
+        self._check_inheritance(seq, event is not None and event.audience == EVERYONE, line.digest)
         self.digests.seek(32 * (seq - 1))
         self.digests.write(bytes.fromhex(line.digest))
         for checkpoint in self.saved:
@@ -151,6 +177,15 @@ class Verifier:
             self.found.face_down += 1
             self.found.first_face_down = self.found.first_face_down or seq
 
+    def _check_inheritance(self, seq: int, public: bool, digest: str) -> None:
+        if (parent := self.found.parent) and seq <= parent.seq:
+            previous, digest = (GENESIS, parent.first_digest) if seq == 1 else (self._parents_hash, digest)
+            self._parents_hash: str = link(previous, seq, public, digest)
+            if seq == parent.seq and self._parents_hash != parent.hash:
+                raise Unsound(
+                    f"Entry {seq}: the entries up to here are not those of the parent that it names."
+                )
+
     def _begin(self, line: FaceUp | Sealed) -> None:
         try:
             data = from_json(line.body if isinstance(line, FaceUp) else "")["data"]
@@ -161,9 +196,9 @@ class Verifier:
             raise Unsound("Entry 1: it is not the face-up set-up of a campaign.") from None
         if created.ruleset not in registry.installed():
             raise Unsound(f"Entry 1: its ruleset, {created.ruleset!r}, is not installed here.")
-        self._ruleset = registry.installed()[created.ruleset]
+        self.ruleset = registry.installed()[created.ruleset]
         self.found.name, self.found.seed_chosen = created.name, created.seed_chosen
-        self.found.public_key = created.public_key
+        self.found.public_key, self.found.parent = created.public_key, created.forked_from
         for checkpoint in self.saved:
             if checkpoint.campaign != created.id:
                 raise Unsound("Entry 1: the saved checkpoint is of another campaign.")
@@ -175,6 +210,9 @@ class Verifier:
         self._check_reveal(event)
         self._check_labels(event)
         self.found.restores += isinstance(data, CampaignRestored)
+        if isinstance(data, CampaignCreated | ReleaseChanged | ForkBegan):
+            with suppress(ValueError):
+                self._newest = max(self._newest, data.release or FIRST, key=Version)
         if event.seal:
             self._seals[event.seal] = seq
         if isinstance(data, HistoryCorrected):
@@ -185,8 +223,8 @@ class Verifier:
                 data.free_labels, *(each.labels for each in self._carried(entry, event))
             )
         elif isinstance(data, CampaignEnded):
-            self._seed, self.found.ended = _unhex(data.seed), True
-            if sha256(self._seed).hexdigest() != self._created.seed_hash:
+            self.seed, self.found.ended = _unhex(data.seed), True
+            if sha256(self.seed).hexdigest() != self._created.seed_hash:
                 raise Unsound(f"Entry {seq}: this is not the dice seed that entry 1 promised.")
 
     def _check_reveal(self, event: ShownEvent) -> None:
@@ -253,30 +291,26 @@ class Verifier:
                 event = self._read(line.seq, line.body)
                 entry = Entry(line.seq, event.audience, line.body, line.hash)
                 for each in (event, *self._carried(entry, event)) if self.found.ended else ():
-                    self._check_dice(each)
+                    self._check_dice(each, carried=each is not event)
                 self._replaying = line.seq
                 yield entry
 
-    def _check_dice(self, event: ShownEvent) -> None:
-        for roll in event.dice:
-            self.found.entered_rolls += roll.entered
-            self.found.server_rolls += not roll.entered
-            if not roll.entered and not (
-                2 <= roll.sides <= MOST_SIDES
-                and roll.faces == derive_faces(self._seed, roll.label, len(roll.faces), roll.sides)
-            ):
-                raise Unsound(f"Entry {event.seq}: the roll {roll.label!r} is not what the seed gives.")
-        for draw in event.draws:
-            self.found.draws += 1
-            if list(draw.cards) != derive_order(self._seed, draw.label, draw.deck)[: len(draw.cards)]:
-                raise Unsound(f"Entry {event.seq}: the draw {draw.label!r} is not what the seed gives.")
+    def _check_dice(self, event: ShownEvent, *, carried: bool) -> None:
+        if (parent := self.found.parent) and event.seq <= parent.seq:
+            self._dice.inherit(event)
+            return
+        self.found.entered_rolls += sum(roll.entered for roll in event.dice)
+        self.found.server_rolls += sum(not roll.entered for roll in event.dice)
+        self.found.draws += len(event.draws)
+        for wrong in self._dice.not_from(self.seed, event, carried=carried):
+            raise Unsound(f"Entry {event.seq}: the {wrong} is not what the seed gives.")
 
     def _replay(self, entries: Iterable[Entry]) -> None:
         self._replaying = 1
         try:
-            state = replay(self._ruleset, entries, overlay=overlay_of(self._ruleset, self._corrections))
-            self.found.rules_changed = not self._created.fits(self._ruleset)
-            broken = None if self.found.rules_changed else next(iter(self._ruleset.check(state.game)), None)
+            state = replay(self.ruleset, entries, overlay=overlay_of(self.ruleset, self._corrections))
+            self.found.rules_changed = not self._created.fits(self.ruleset)
+            broken = None if self.found.rules_changed else next(iter(self.ruleset.check(state.game)), None)
         except (LookupError, ValueError, TypeError, AttributeError):
             raise Unsound(f"Entry {self._replaying}: it cannot be replayed.") from None
         if broken:
@@ -300,7 +334,7 @@ class Verifier:
 
     def _read(self, seq: int, body: str, carried: Any = None) -> ShownEvent:
         try:
-            event = codec_for(self._ruleset).read_event(Entry(seq, "", body, ""), carried)
+            event = codec_for(self.ruleset).read_event(Entry(seq, "", body, ""), carried)
         except ValidationError:
             event = None
         if event is None or event.seq != seq or not body.startswith("{"):

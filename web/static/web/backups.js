@@ -1,7 +1,7 @@
 // The organiser's page of backups.
 import { all, make, on, one } from "./dom.js";
 import { clearFaults, showFaults } from "./faults.js";
-import { ask, call, save } from "./organiser.js";
+import { ask, call, enter, save } from "./organiser.js";
 
 /** @param {(Node | string)[]} parts */
 function show(...parts) {
@@ -14,7 +14,10 @@ const complain = (form, message) => showFaults(form, [{ field: "", message }]);
 
 /** @template T @param {HTMLElement} form @param {string} doing @param {() => Promise<T>} work */
 async function busy(form, doing, work) {
-  const [buttons, note] = [all("#restore button, #download button"), make("p", { role: "status" }, doing)];
+  const [buttons, note] = [
+    all("#restore button, #download button, #import button"),
+    make("p", { role: "status" }, doing),
+  ];
   clearFaults(form);
   form.append(note);
   for (const button of buttons) button.toggleAttribute("disabled", true);
@@ -93,6 +96,16 @@ on("submit", "#restore", async (form, event) => {
   restore(form, backup, false);
 });
 on("change", "#restore", () => show());
+
+on("submit", "#import", async (form, event) => {
+  event.preventDefault();
+  const [file, most] = [form.elements.export.files[0], Number(form.dataset.megabytes)];
+  if (file.size > most * 1e6) return complain(form, `It is over ${most} MB.`);
+  if (!(await call("/api/v1/campaigns"))?.ok) return;
+  const { ok, faults, seats } = await busy(form, "Checking it…", () => ask("/api/v1/imports", file));
+  if (ok) enter({ seats }, "audit");
+  else complain(form, faults.join(" "));
+});
 
 on("submit", "#download", async (form, event) => {
   event.preventDefault();

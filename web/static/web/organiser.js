@@ -43,8 +43,8 @@ export async function save(response) {
 }
 
 /** Goes to the seat cards of a campaign that has just been created. @param {Record<string, any>} created */
-export function enter({ seats }) {
-  location.assign(`/join/${Object.values(seats).find((seat) => seat.role === "umpire").join_code}?seats`);
+export function enter({ seats }, page = "seats") {
+  location.assign(`/join/${Object.values(seats).find((seat) => seat.role === "umpire").join_code}?${page}`);
 }
 
 async function listCampaigns() {
