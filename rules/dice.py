@@ -70,7 +70,7 @@ class LoggedSeed(bytes):
     def __new__(cls, seed: bytes, made: Iterable[Roll | Draw]) -> Self:
         """`seed` is for any others."""
         logged = super().__new__(cls, seed)
-        logged.made = {each.label: each for each in made}
+        logged.made = {each.label: each for each in reversed([*made])}  # The first under each label.
         return logged
 
 

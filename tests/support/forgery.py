@@ -24,14 +24,14 @@ class _Enough(Exception):
 class _RuledHall(Hall):
     """Now and then the umpire rules at random. A bot whose plan that has upset stops the game."""
 
-    def __init__(self, game, random, most):
+    def __init__(self, game, random, most, ruling_chance):
         super().__init__(game)
-        self.random, self.most = random, most
+        self.random, self.most, self.ruling_chance = random, most, ruling_chance
 
     def act(self, *args, **fields):
         game = self.game
         done = super().act(*args, **fields)
-        if self.random.random() < 0.04 and not game.campaign.ended:
+        if self.random.random() < self.ruling_chance and not game.campaign.ended:
             ruling = random_ruling(self.random, game.seen_by(game.umpire))
             if isinstance(attempt(game.act, game.umpire, "issue_ruling", ruling), list):
                 self._states.clear()
@@ -40,10 +40,10 @@ class _RuledHall(Hall):
         return done
 
 
-def played_by_bots(ruleset, seed, most=150):
+def played_by_bots(ruleset, seed, most=150, ruling_chance=0.04):
     game, random = Game(ruleset, dice_seed=str(seed)), Random(seed)
     with suppress(_Enough, Refused, Malformed, LookupError, StopIteration):
-        game.ruleset.bots(_RuledHall(game, random, most), random)
+        game.ruleset.bots(_RuledHall(game, random, most, ruling_chance), random)
     while not game.events("history_corrected") and not game.campaign.ended:
         attempt(game.act, game.umpire, "issue_ruling", random_ruling(random, game.seen_by(game.umpire)))
     if seed % 2 and not game.campaign.ended:

@@ -21,7 +21,7 @@ from web.site.building import PAGES, Choices, site_of
 
 @pytest.mark.parametrize("ruleset", installed())
 def test_the_sample_opens_from_its_folder(browser, tmp_path, ruleset):
-    lines = exported(played_by_bots(ruleset, seed=1, most=250).log)
+    lines = exported(played_by_bots(ruleset, seed=1, most=400, ruling_chance=0.01).log)
     for name, content in site_of(Verifier(lambda: lines, io.BytesIO()), Choices()).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
@@ -74,9 +74,9 @@ def test_a_fork_is_made_from_the_audit_once_wrongly_and_once_rightly(browsers, l
     expect(page.locator("#clock")).to_contain_text("Hour 1")
 
 
-def test_a_finished_campaign_is_loaded_once_wrongly_and_once_rightly(browsers, campaign):
+def test_a_finished_campaign_is_loaded_once_wrongly_and_once_rightly(browsers, laptop):
     browsers.expected += ["422"]
-    order(campaign.start(), "report_losses", vehicles=2)
+    order(campaign := Campaign(laptop.start().http).start(), "report_losses", vehicles=2)
     campaign.act("umpire", "end_campaign")
     export, page = campaign.get("umpire", "export").text, browsers.open(f"/backups#{ORGANISER}")
     page.get_by_label("Its signed log").set_input_files(file("cut.jsonl", export[:-300]))
