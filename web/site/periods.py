@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rules.engine.corrections.replacements import HistoryCorrected, SecretResealed
-from rules.engine.desk.clock import BellRang
+from rules.engine.desk.clock import BellRang, ClockStarted
 from rules.engine.log.records import ShownEvent
 from rules.engine.proof.chronicle import Chronicle
 from rules.prose import capitalised
@@ -27,16 +27,18 @@ def word_for(chronicle: Chronicle) -> str:
 def periods_of(chronicle: Chronicle, left_out: set[str]) -> list[Period]:
     ends, word = chronicle.ruleset.pages.period_ends, word_for(chronicle)
     seats, periods = chronicle.cast.seats | chronicle.cast.departed, dict[int, Period]()
-    current = 1
+    current = 0 if BellRang.tag in ends else 1
     for seq, event in chronicle.standing():
-        if BellRang.tag in ends:
-            number, current = event.hour, event.data.hour + 1 if isinstance(event.data, BellRang) else current
-        else:
+        if BellRang.tag not in ends:
             number = current = current + (event.type in ends)
+        else:  # A bell's ticks, and a late report, belong to an hour that is over.
+            number = event.hour
+            if isinstance(event.data, BellRang | ClockStarted):
+                current = number + isinstance(event.data, BellRang)
         period = periods.setdefault(
             number, Period(number, f"{word} {number}" if number else "Before the start")
         )
-        if number == current or not (number or len(periods) > 1):
+        if number == current:
             period.ends_at = seq
         if event.action in left_out or isinstance(event.data, HistoryCorrected | SecretResealed):
             continue
