@@ -6,7 +6,7 @@ from importlib.resources import files
 from itertools import chain
 from typing import Any, NamedTuple, get_type_hints
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from api.error_codes import error_codes
@@ -21,9 +21,10 @@ from rules.engine.log.records import ShownEvent
 from rules.engine.play.offers import CHOICE
 from rules.engine.play.submissions import ActionRequest
 from rules.ruleset import Action, GameView, Question, Ruleset
-from rules.values import Json
+from rules.values import Id, Json
 
 REFERENCE = "#/components/schemas/{model}"
+ID = TypeAdapter(Id).json_schema()
 CHOICE_REQUEST = {
     "description": "An allowed action's `type`, with one of its `choices` as it came.",
     "allOf": [
@@ -77,6 +78,7 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
         _add_union(components, base.__name__, variants, references)
     for base, members in plain_unions.items():
         components[base.__name__] = {"anyOf": [references[model] for model in members]}
+    components["Id"] = ID
     components["ChoiceRequest"] = CHOICE_REQUEST
     components["ActionRequest"]["anyOf"].append(_reference("ChoiceRequest"))
     components["ErrorCode"] = {
@@ -89,7 +91,8 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
         _share_problems(operation["responses"], result["components"].setdefault("responses", {}))
     examples = json.loads(files("api").joinpath("examples.json").read_bytes())
     result["components"]["schemas"] = {
-        name: _untitled(shape) | ({"examples": [examples[name]]} if name in examples else {})
+        name: _untitled(shape if name == "Id" else _with_ids_named(shape))
+        | ({"examples": [examples[name]]} if name in examples else {})
         for name, shape in sorted(components.items())
     }
     return result
@@ -173,6 +176,17 @@ def _title(ruleset: Ruleset[Any]) -> str:
 def _untitled(shape: Json) -> dict[str, Any]:
     """Generators name a component after its title if it has one, and pydantic's lacks the ruleset's name."""
     return {key: each for key, each in shape.items() if key != "title"}
+
+
+def _with_ids_named(node: Any) -> Any:
+    """Some hundreds of fields are IDs, and would each spell the pattern out."""
+    if isinstance(node, list):
+        return [*map(_with_ids_named, node)]
+    if not isinstance(node, dict):
+        return node
+    if ID.items() <= node.items():
+        return {**{key: each for key, each in node.items() if key not in ID}, **_reference("Id")}
+    return {key: _with_ids_named(each) for key, each in node.items()}
 
 
 def _constant(value: object) -> Json:

@@ -16,7 +16,8 @@ from rules.engine.desk.founding import Parent
 from rules.engine.desk.provenance import BeginFork, NoteFork
 from rules.engine.log.chain import GENESIS, Entry, digest_of, link, public_key_of
 from rules.engine.log.codec import codec_for, write_body
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from rules.engine.play.decisions import Outcome, describe
 from rules.malformed import Malformed
 from rules.refusals import Refused

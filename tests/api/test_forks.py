@@ -7,7 +7,8 @@ import pytest
 
 from campaigns import models
 from rules import registry
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from rules.registry import installed
 from rules.testing.random_play import random_ruling
 from tests.support import ORGANISER, playing_umpires

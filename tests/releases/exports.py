@@ -9,8 +9,9 @@ import pytest
 from rules.engine.log import export
 from rules.engine.log.chain import Entry, sign
 from rules.engine.log.codec import codec_for
+from rules.engine.log.findings import Unsound
 from rules.engine.log.replay import replay
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.verification import Verifier
 from rules.engine.play.views import view_state
 from rules.registry import installed
 from rules.seats import SYSTEM

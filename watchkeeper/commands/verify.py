@@ -15,7 +15,8 @@ from rich.progress import wrap_file
 
 from rules.engine.log.chain import Checkpoint
 from rules.engine.log.export import text_of
-from rules.engine.log.verification import Findings, Unsound, Verifier
+from rules.engine.log.findings import Findings, Unsound
+from rules.engine.log.verification import Verifier
 from rules.engine.proof import wording
 from rules.engine.proof.chronicle import Chronicle
 from rules.engine.proof.proving import prove

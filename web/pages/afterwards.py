@@ -10,7 +10,8 @@ from api.problems import ProblemError
 from api.routes.history import MomentQuery
 from campaigns import docket, reading
 from campaigns.models import Picture
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from web.site.building import Choices, site_of
 from web.visit import Visit, seat_page
 

@@ -1,6 +1,5 @@
 """Checks an export with nothing but the export. docs/verifying.md says what that proves."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from rules import registry
 from rules.engine.corrections.replacements import HistoryCorrected, Replacement, SecretResealed, overlay_of
 from rules.engine.desk.departures import SeatRemoved
 from rules.engine.desk.ending import CampaignEnded
-from rules.engine.desk.founding import CampaignCreated, Parent
+from rules.engine.desk.founding import CampaignCreated
 from rules.engine.desk.provenance import ForkBegan, ReleaseChanged
 from rules.engine.desk.recovery import CampaignRestored, RecoveryBegan, RecoveryEnded
 from rules.engine.desk.score import PointsAwarded, ResultCorrected
@@ -25,6 +24,7 @@ from rules.engine.log.chain import GENESIS, Checkpoint, Entry, digest_of, is_sig
 from rules.engine.log.codec import codec_for
 from rules.engine.log.dice_check import DiceCheck
 from rules.engine.log.export import Closing, FaceUp, Sealed
+from rules.engine.log.findings import Findings, Unsound
 from rules.engine.log.records import Opened, ShownEvent
 from rules.engine.log.releases import FIRST
 from rules.engine.log.replay import replay
@@ -38,35 +38,6 @@ AFTER_THE_END = (
     *(CampaignRestored, RecoveryBegan, RecoveryEnded),
 )
 _read_line: Callable[[str], FaceUp | Sealed | Closing] = TypeAdapter(FaceUp | Sealed | Closing).validate_json
-
-
-class Unsound(Exception):
-    """One line, which names the first place at fault."""
-
-    @property
-    def seq(self) -> int:
-        """0 if it names no entry."""
-        return int(found[1]) if (found := re.match(r"Entry (\d+):", str(self))) else 0
-
-
-@dataclass
-class Findings:
-    name: str = ""
-    entries: int = 0
-    face_down: int = 0
-    secrets_opened: int = 0
-    secrets_set_by_ruling: int = 0
-    first_face_down: int = 0
-    corrections: int = 0
-    restores: int = 0
-    server_rolls: int = 0
-    entered_rolls: int = 0
-    draws: int = 0
-    parent: Parent | None = None
-    ended: bool = False
-    seed_chosen: bool = False
-    rules_changed: bool = False  # Since it was set up, so today's limits are not its own.
-    public_key: str = ""
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """`verify --rules`: the plain checks and the rehearing, with whichever fault comes first."""
 
 from rules import registry
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from rules.engine.proof.rehearing import Rehearing
 
 

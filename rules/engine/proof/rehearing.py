@@ -17,11 +17,11 @@ from rules.engine.desk import clock, duties, provenance, recovery
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
+from rules.engine.log.findings import Unsound
 from rules.engine.log.listed import ListedLog
 from rules.engine.log.records import Input, Record, ShownEvent
 from rules.engine.log.releases import FIRST, is_before
 from rules.engine.log.replay import apply
-from rules.engine.log.verification import Unsound
 from rules.engine.play.decisions import acting_seat, decide, describe, hour_of
 from rules.engine.play.submissions import Submission
 from rules.engine.proof.comparing import Difference, carried_by, difference, told

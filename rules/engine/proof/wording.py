@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rules.engine.log.findings import Findings
 from rules.engine.log.releases import FIRST
-from rules.engine.log.verification import Findings
 from rules.engine.proof.fairness import Fairness, percent
 from rules.engine.proof.rehearing import Rehearing
 from rules.prose import counted, listed

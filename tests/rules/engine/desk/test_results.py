@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.log.verification import Unsound
+from rules.engine.log.findings import Unsound
 from tests.support import playing_umpires
 from tests.support.arctic import NORD
 from tests.support.desk import desk, readers, rule, verified

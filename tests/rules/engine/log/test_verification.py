@@ -6,7 +6,8 @@ import pytest
 
 from rules.engine.log import export
 from rules.engine.log.chain import GENESIS, Entry, digest_of, link, sign
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from rules.registry import installed
 from rules.seats import SYSTEM
 from rules.testing.game import SIGNING_KEY

@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from rules import registry
-from rules.engine.log.verification import Unsound, Verifier
+from rules.engine.log.findings import Unsound
+from rules.engine.log.verification import Verifier
 from rules.engine.proof import wording
 from rules.registry import installed
 from tests.support.arctic import NORD, allocate, contest, fight, order
