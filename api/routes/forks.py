@@ -11,7 +11,7 @@ from api import throttles
 from api.endpoint import OrganiserEndpoint, UmpireEndpoint, answer, require_organiser
 from api.openapi import documented
 from api.routes.campaigns import CreatedCampaign, with_its_seats
-from api.routes.history import JSON_LINES, LAST_SEQ
+from api.routes.history import LAST_SEQ
 from campaigns import forks
 from rules.engine.log.export import text_of
 from rules.engine.log.verification import Verifier
@@ -44,7 +44,7 @@ class ImportsRoute(OrganiserEndpoint):
     @documented(
         "import_campaign",
         {201: CreatedCampaign},
-        body={JSON_LINES: {"type": "string"}},
+        body={"application/octet-stream": {"type": "string", "format": "binary"}},
         token="organiser",
         problems=(422,),
     )

@@ -86,7 +86,7 @@ def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(live, tmp_pa
         headers = {{ Authorization = "Bearer {campaign.seats["umpire"]["token"]}" }}
         parameters = {{ campaign = "{campaign.id}", "path.name" = "arctic-strike", "path.seat" = "hall" }}
         [[operations]]
-        include-operation-id = ["create_campaign", "list_campaigns", "read_roster"]
+        include-operation-id = ["create_campaign", "list_campaigns", "read_roster", "import_campaign"]
         headers = {{ Authorization = "Bearer {live.env["WATCHKEEPER_ORGANISER_TOKEN"]}" }}
     """)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

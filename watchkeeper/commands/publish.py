@@ -16,7 +16,7 @@ def publish(
     file: Annotated[Path, typer.Argument(help="An export, as JSON Lines.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier site.")],
     names: Annotated[bool, typer.Option(help="Show the players' names.")] = True,
-    messages: Annotated[bool, typer.Option(help="Show private messages, briefings and answers.")] = True,
+    messages: Annotated[bool, typer.Option(help="Show private messages, notes and rolls.")] = True,
 ) -> None:
     """Verify an export, and write it as a static site that starts at DIR/index.html."""
     from watchkeeper import installation

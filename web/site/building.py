@@ -20,6 +20,7 @@ from rules.engine.desk.papers import Desk
 from rules.engine.log.verification import Verifier
 from rules.engine.play.views import view_state
 from rules.engine.proof.chronicle import Chronicle
+from rules.names import Names
 from rules.ruleset import Measures
 from rules.seats import Role, Seat
 from rules.values import Json
@@ -96,7 +97,9 @@ def site_of(
         html = _self_contained(
             render_to_string(f"web/site/{page}.html", context | {"page": page}), files, picture
         )
-        files[f"{page}.html"] = (html if keeps.names else without_names(html, chronicle)).encode()
+        files[f"{page}.html"] = (
+            html if keeps.names else without_names(html, chronicle, Names.in_state(cast).all)
+        ).encode()
     return files
 
 

@@ -42,7 +42,7 @@ def periods_of(chronicle: Chronicle, left_out: set[str]) -> list[Period]:
             period.ends_at = seq
         if event.action in left_out or isinstance(event.data, HistoryCorrected | SecretResealed):
             continue
-        if not event.data.routine:
+        if not (event.data.routine and event.data.of_campaign):
             period.story.append(event)
         sender = seats.get(event.on_behalf_of or event.seat or "")
         if event.input and sender and sender.side:

@@ -54,6 +54,7 @@ class Verifier:
         self.ruleset: Ruleset[Any]
         self.closing: Checkpoint
         self._created: CampaignCreated
+        self._parents_hash, self._is_own = GENESIS, False
         self._dice, self._newest = DiceCheck(), registry.RELEASE
         self._corrections: list[Entry] = []
         self._copied: dict[tuple[int, str, str], tuple[int, Replacement]] = {}
@@ -131,7 +132,7 @@ class Verifier:
             why = "it is public, but has been turned face down" if hidden else "its hash does not follow"
             raise Unsound(f"Entry {seq}: {why}.")
         self._hash = line.hash
-        self._check_inheritance(seq, event is not None and event.audience == EVERYONE, line.digest)
+        self._check_inheritance(seq, event, line.digest)
         self.digests.seek(32 * (seq - 1))
         self.digests.write(bytes.fromhex(line.digest))
         for checkpoint in self.saved:
@@ -148,14 +149,15 @@ class Verifier:
             self.found.face_down += 1
             self.found.first_face_down = self.found.first_face_down or seq
 
-    def _check_inheritance(self, seq: int, public: bool, digest: str) -> None:
-        if (parent := self.found.parent) and seq <= parent.seq:
+    def _check_inheritance(self, seq: int, event: ShownEvent | None, digest: str) -> None:
+        if not (parent := self.found.parent):
+            return
+        if seq <= parent.seq:
             previous, digest = (GENESIS, parent.first_digest) if seq == 1 else (self._parents_hash, digest)
-            self._parents_hash: str = link(previous, seq, public, digest)
-            if seq == parent.seq and self._parents_hash != parent.hash:
-                raise Unsound(
-                    f"Entry {seq}: the entries up to here are not those of the parent that it names."
-                )
+            self._parents_hash = link(previous, seq, event is not None and event.audience == EVERYONE, digest)
+        if seq == parent.seq and self._parents_hash != parent.hash:
+            raise Unsound(f"Entry {seq}: the entries up to here are not those of the parent that it names.")
+        self._is_own |= seq == parent.seq + 1 > 1 and event is not None and isinstance(event.data, ForkBegan)
 
     def _begin(self, line: FaceUp | Sealed) -> None:
         try:
@@ -246,6 +248,8 @@ class Verifier:
         if (closing.campaign, closing.seq, closing.hash) != (self._created.id, last, self._hash):
             place = last + 1 if closing.seq > last else last
             raise Unsound(f"Entry {place}: the log ends at {last}, but that is not what was signed.")
+        if self.found.parent and not self._is_own:
+            raise Unsound("Entry 1: it says that this is a fork, but no fork begins where it says.")
         if not is_signed(closing, self._created.public_key):
             raise Unsound(f"Entry {last}: the closing checkpoint is not signed by the campaign's key.")
         for checkpoint in self.saved:

@@ -51,6 +51,7 @@ class Rehearing:
     releases: list[str] = field(default_factory=list)
     doings: list[str] = field(default_factory=list)  # The umpires' own.
     unsettled: list[str] = field(default_factory=list)
+    reworded: list[str] = field(default_factory=list)  # Another release's sentences that are not ours.
 
     def __post_init__(self) -> None:
         self._entries: list[Entry] = []
@@ -75,7 +76,7 @@ class Rehearing:
         if head.seq == 1:
             self._begin(head)
         found, words = (None, "") if head.seq == 1 else self._difference(logged, may_go_on=may_go_on)
-        worded_by_us = head.seq > 1 and self._decided_by == self.release
+        worded_by_us = self._decided_by == self.release
         for entry, event in action:
             if found and found.seq == entry.seq:  # Only now, since a sentence before it may be false too.
                 self._differs(found, words)
@@ -192,10 +193,11 @@ class Rehearing:
         ]:
             raise Unsound(f"Entry {entry.seq}: it does not open the secrets that stood.")
         apply(state, event, entry.seq)
-        if worded_by_us and (text := describe(data, state)) != event.text:
-            raise Unsound(
-                f"Entry {entry.seq}: the log says {quoted(event.text)}, but it means {quoted(text)}."
-            )
+        if (text := describe(data, state)) != event.text:
+            line = f"Entry {entry.seq}: the log says {quoted(event.text)}, but it means {quoted(text)}."
+            if worded_by_us:
+                raise Unsound(line)
+            self.reworded.append(line)
         state.seq, state.hash, state.recorded_at = entry.seq, entry.hash, event.recorded_at
         self._entries.append(entry)
         self.checked_to = entry.seq

@@ -22,8 +22,9 @@ def of_rehearing(heard: Rehearing, found: Findings) -> Iterator[str]:
         yield f"It does not say which release decided it, as campaigns begun with {FIRST} do not."
     else:
         yield f"It was decided by release {listed(heard.releases, 'and then')}."
-    if set(heard.releases) != {heard.release}:
-        yield "Where another release decided, the outcomes are checked, but not their wording."
+    if heard.reworded:
+        yield "These are worded otherwise than this release words them. See that they mean the same."
+        yield from heard.reworded
     yield from (f"Unsettled: {line}" for line in heard.unsettled)
     yield from (f"The umpire's doing: {line}" for line in heard.doings)
 

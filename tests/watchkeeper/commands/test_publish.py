@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from tests.support.arctic import NORD, TROMSO, allocate, fight, order
+from tests.support.arctic import NORD, TROMSO, allocate, contest, fight, order
 from tests.support.forgery import bodies_of, exported, signed
 from watchkeeper.cli import app
 
@@ -30,6 +30,10 @@ def weekend(game):
     game.act(NORD, "raise_dispute", action=game.last_action, complaint="I meant the brewery")
     game.act("umpire", "issue_ruling", reason="No tannery was meant", dispute=game.last_action)
     game.act(TROMSO, "send_message", to=["everyone"], text=f"Well played, Zebedee {SCRIPT}")
+    game.act("umpire", "make_note", text="They are off to the tannery", private=True)
+    game.act(NORD, "roll_dice", roll="d6", purpose="To find the brewery", private=True)
+    game.act("umpire", "reissue_seat", seat=TROMSO, player="ysolde nord")
+    game.act(TROMSO, "send_message", to=["everyone"], text="From Ysolde to ZEBEDEE o’quill and O’Quill")
     game.time.wait(5)
     fight(game, hours=2)
     game.act("umpire", "end_campaign", winner="nato", reason="zebedee o'quill held on")
@@ -58,12 +62,12 @@ def test_the_site_has_the_export_and_keeps_players_text_as_text(run, weekend):
 @pytest.mark.parametrize(
     ("flag", "gone", "kept", "told"),
     [
-        ("--no-names", ("zebedee", "quill"), "tannery", "names are left out"),
+        ("--no-names", ("zebedee", "quill", "ysolde", "brigade a player"), "tannery", "names are left out"),
         (
             "--no-messages",
             ("tannery", "brewery"),
             "well played",
-            "private messages, briefings and answers are left out",
+            "private messages, briefings, answers, notes and rolls are left out",
         ),
     ],
 )
@@ -133,3 +137,9 @@ def test_verify_says_more_only_when_asked(run, game):
     more = " ".join(both.removeprefix(plain).split())
     assert more.startswith("The rules give every outcome up to entry 3: 2 actions.")
     assert "Seat Brigade Nord: 2 real dice came to 12, against 7.0 expected" in more
+
+
+def test_the_story_says_who_won_the_air(run, game):
+    contest(game, "bodo", 2, 4)
+    run("publish", exported(game.log), "site")
+    assert "Warsaw Pact has full air superiority over Bodø" in Path("site/story.html").read_text()

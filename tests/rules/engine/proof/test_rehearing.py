@@ -183,3 +183,29 @@ def test_only_a_rule_that_was_corrected_since_leaves_it_unsettled(
         heard = proved(signed(bodies))
         (line,) = heard.unsettled
         assert ("Entry 3:" in line, "verifier of release 0.1.5" in line, heard.checked_to) == (True, True, 4)
+
+
+def test_naming_another_release_does_not_hide_a_false_sentence(game):
+    order(game, "report_losses", vehicles=2)
+    bodies = bodies_of(game.log)
+    bodies[0]["text"] = "NATO wins by default."
+    with pytest.raises(Unsound, match=r"^Entry 1: the log says “NATO wins"):
+        proved(signed(bodies))
+    bodies[0]["data"]["release"], bodies[2]["text"] = "0.1.9", "Nothing is lost."
+    assert [line[:8] for line in proved(signed(bodies)).reworded] == ["Entry 1:", "Entry 3:"]
+
+
+@pytest.mark.parametrize("seq", [-1, 0, 9999])
+def test_a_log_cannot_pass_its_dice_off_as_a_parents_by_claiming_to_be_a_fork(game, seq):
+    order(game, "roll_command")
+    game.act("umpire", "end_campaign")
+    bodies = bodies_of(game.log)
+    bodies[0]["data"]["forked_from"] = {
+        "campaign": "x",
+        "name": "x",
+        "seq": seq,
+        "hash": "",
+        "first_digest": "",
+    }
+    with pytest.raises(Unsound, match="no fork begins where it says"):
+        Verifier(lambda: signed(bodies), io.BytesIO()).verify()
