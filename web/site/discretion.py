@@ -50,7 +50,9 @@ def without_names(html: str, chronicle: Chronicle, games: Iterable[str]) -> str:
 
 def _any_of(texts: Iterable[str]) -> str:
     """In any case, and with either kind of apostrophe."""
-    each = (re.sub("['’]", "['’]", re.escape(text)) for text in sorted(texts, key=len, reverse=True))
+    each = (
+        re.sub("['\u2019]", "['\u2019]", re.escape(text)) for text in sorted(texts, key=len, reverse=True)
+    )
     return rf"(?<!\w)(?i:{'|'.join(each)})(?!\w)"
 
 

@@ -136,7 +136,7 @@ def _on_chance(dice: list[Luck]) -> str:
     return (
         f"This makes {counted(len(dice), 'comparison')}, and about one in twenty will have a chance under 5% by "
         f"luck alone. The oddest is the {kind} dice of {oddest.name}, at {percent(oddest.chance)}. "
-        f"{verdict} Only totals are compared. High is not always good, and a side counts its seats' dice."
+        f"{verdict} Only totals are compared. High is not always good. A side counts its seats' dice."
     )
 
 

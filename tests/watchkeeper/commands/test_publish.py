@@ -33,7 +33,9 @@ def weekend(game):
     game.act("umpire", "make_note", text="They are off to the tannery", private=True)
     game.act(NORD, "roll_dice", roll="d6", purpose="To find the brewery", private=True)
     game.act("umpire", "reissue_seat", seat=TROMSO, player="ysolde nord")
-    game.act(TROMSO, "send_message", to=["everyone"], text="From Ysolde to ZEBEDEE o’quill and O’Quill")
+    game.act(
+        TROMSO, "send_message", to=["everyone"], text="From Ysolde to ZEBEDEE o\u2019quill and O\u2019Quill"
+    )
     game.time.wait(5)
     fight(game, hours=2)
     game.act("umpire", "end_campaign", winner="nato", reason="zebedee o'quill held on")
