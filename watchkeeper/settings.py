@@ -44,7 +44,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "web.scripts.StaticFiles",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "api.hosts.AllowedHosts",
 ]

@@ -368,8 +368,11 @@ def test_the_tray_covers_neither_roll_nor_zoom(browsers, live, size):
     throw(page, 3)
     page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle(), timeout=3000)
     tray = page.locator("#outbox").bounding_box()["height"]
-    page.evaluate("""import("/static/web/outbox.js").then(({ send }) => send("A tap", "end_phase", {}))""")
-    expect(page.locator("#outbox .refused")).to_be_visible()
+    for _ in range(2):
+        page.evaluate(
+            """import("/static/web/outbox.js").then(({ send }) => send("A tap", "end_phase", {}))"""
+        )
+    expect(page.locator("#outbox .refused:visible")).to_have_count(2)
     assert page.locator("#outbox").bounding_box()["height"] > tray
     page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle(), timeout=3000)
     assert faults_of(page) == []

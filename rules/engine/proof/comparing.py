@@ -42,7 +42,11 @@ def difference(
     """Unless it is `exact`, another release wrote it, and may have worded and filed it otherwise."""
     if isinstance(given, Refused):
         return Difference(logged[0].seq, logged[0], given)
-    for seq, (theirs, ours) in enumerate(zip_longest(logged, given), start=logged[0].seq):
+    pairs = [*enumerate(zip_longest(logged, given), start=logged[0].seq)]
+    # A draw may be logged after what came of it. If it is missing, nothing before it can be judged.
+    drawn = {draw.label for each in logged for draw in each.draws}
+    missing = (at for at, each in enumerate(given) if any(draw.label not in drawn for draw in each.draws))
+    for seq, (theirs, ours) in pairs[min(next(missing, 0), len(logged)) :]:
         if theirs is None and may_go_on:
             break
         if not _alike(log, theirs, ours, exact):

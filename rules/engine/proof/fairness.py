@@ -134,8 +134,8 @@ def _on_chance(dice: list[Luck]) -> str:
         else "Among so many comparisons, that is what fair dice do."
     )
     return (
-        f"This makes {counted(len(dice), 'comparison')}, and about one in twenty will have a chance under 5% by "
-        f"luck alone. The oddest is the {kind} dice of {oddest.name}, at {percent(oddest.chance)}. "
+        f"This makes {counted(len(dice), 'comparison')}, and about one in twenty will have a chance under 5% "
+        f"by luck alone. The oddest is the {kind} dice of {oddest.name}, at {percent(oddest.chance)}. "
         f"{verdict} Only totals are compared. High is not always good. A side counts its seats' dice."
     )
 

@@ -1,7 +1,7 @@
 // The server does only a few long jobs at once. One that it turns away is asked for again, and the reader is told.
 import { make, one, pause } from "./dom.js";
 
-export const BUSY = "The server is busy with other long questions. Trying again…";
+const BUSY = "The server is busy with other long questions. Trying again…";
 
 /** @param {() => Promise<Response>} ask */
 export async function patiently(ask) {

@@ -1,23 +1,17 @@
 // The sheet that opens over a page. Live updates never touch it, so nothing typed is lost.
-import { base, link } from "./api.js";
+import { base, link, request } from "./api.js";
 import { tick } from "./clock.js";
-import { make, on, one, pause } from "./dom.js";
+import { make, on, one } from "./dom.js";
 import { showFaults } from "./faults.js";
 import { keptForm, OPENER } from "./kept_forms.js";
 import { forget } from "./outbox.js";
 import { draw } from "./parts.js";
-import { BUSY } from "./patience.js";
 import { takeUpTrials } from "./trial.js";
 
 const PATIENCE_MILLISECONDS = 4000;
 
 export const sheet = /** @type {HTMLDialogElement} */ (one("#sheet"));
 const body = /** @type {HTMLElement} */ (one("#sheet-body"));
-/** Stands in for an opener that asks again, which a refresh may have replaced by then. */
-const again = make("i", { hidden: true });
-again.setAttribute("hx-target", "#sheet-body");
-sheet.append(again);
-
 function show() {
   tick();
   takeUpTrials();
@@ -51,12 +45,16 @@ on("htmx:responseError", OPENER, async (opener, event) => {
   /** @type {XMLHttpRequest} */
   const xhr = /** @type {CustomEvent} */ (event).detail.xhr;
   if (xhr.status !== 503) return showKept(opener);
-  const waiting = make("p", { className: "notice", role: "status" }, BUSY);
+  const waiting = make("p", { className: "soft" }, "Waiting for the server…");
   body.replaceChildren(waiting);
   show();
-  await pause(1000 * Number(xhr.getResponseHeader("Retry-After") ?? 1));
-  if (sheet.open && waiting.isConnected)
-    /** @type {any} */ (window).htmx.ajax("GET", xhr.responseURL, { source: again, target: body });
+  const answer = await request(xhr.responseURL, { headers: { "HX-Request": "true" } }).catch(() => null);
+  const html = await answer?.text();
+  if (!(sheet.open && waiting.isConnected)) return;
+  if (!html) return showKept(opener);
+  body.innerHTML = html;
+  /** @type {any} */ (window).htmx.process(body);
+  show();
 });
 on("htmx:configRequest", OPENER, (opener, event) => {
   if (!keptForm(opener)) return;
