@@ -278,6 +278,14 @@ def test_a_bell_that_ran_out_before_the_restore_is_held_and_a_later_one_rings(ph
     assert (phones.hour, phones.state()["clock"]["status"]) == (2, "held")
 
 
+def test_a_bell_that_was_late_when_the_laptop_died_is_held_too(phones, wall_clock):
+    wall_clock.wait(3601)
+    order(phones, "report_losses", vehicles=1)
+    wall_clock.wait(60)
+    phones.restore().hand_in(NORD).recover()
+    assert (phones.hour, phones.state()["clock"]["status"]) == (1, "held")
+
+
 def test_a_second_laptop_can_die_too(phones, wall_clock):
     order(phones, "roll_command")
     phones.restore().hand_in().recover()

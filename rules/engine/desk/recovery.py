@@ -91,7 +91,7 @@ class EndRecovery(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         yield RecoveryEnded()
-        if (due := state.campaign.clock.next_bell_at) and state.campaign.recorded_at < due <= state.now:
+        if (due := state.campaign.clock.next_bell_at) and due <= state.now:
             yield clock.hold(state.campaign, due)
 
 
