@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from api import throttles
-from api.problems import ProblemError, not_found, too_large
+from api.problems import OUTAGE, ProblemError, not_found, too_large
 from api.uploads import OVER_LIMIT
 from campaigns import credentials, snapshots, stamps
 from campaigns.models import Campaign, Seat
@@ -41,6 +41,8 @@ class Endpoint(APIView):
         super().initial(request, *args, **kwargs)
         if limit := request.META.get("asgi.scope", {}).get(OVER_LIMIT):
             raise too_large(limit)
+        if outage := request.META.get(OUTAGE):
+            raise outage
 
     def body(self, model: type[M]) -> M:
         return parse(model, self.request.body)

@@ -18,6 +18,7 @@ from rules.registry import NotInstalled
 from rules.values import Frozen
 
 CONTENT_TYPE = "application/problem+json"
+OUTAGE = "watchkeeper.outage"  # In a request's `META`: the database has just failed, with this problem.
 logger = logging.getLogger(__name__)
 
 
@@ -62,9 +63,11 @@ def too_large(limit: int) -> ProblemError:
     return ProblemError(413, "too_large", f"It is too large: the limit is {limit / 1_000_000:g} MB.")
 
 
-def handle(error: Exception, context: object) -> HttpResponse | None:
+def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     """DRF's exception handler."""
     problem = as_problem(error)
+    if isinstance(error, OperationalError | InterfaceError):
+        context["request"].META[OUTAGE] = problem
     return problem.response() if problem else None
 
 

@@ -18,6 +18,7 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections
 from django.http import HttpResponse
 
+from api.problems import OUTAGE
 from api.uploads import Application, Message, Receive, Send
 from campaigns import group_commit
 from rules.engine.corrections.rulings import IssueRuling
@@ -38,14 +39,16 @@ class Waiting(NamedTuple):
 def answering(django: WSGIHandler) -> Group:
     """Not as WSGI, which would close the database's connection after each request."""
 
-    def answer(environ: Any) -> Any:
+    def answer(environ: Any, group: list[Any]) -> Any:
+        """Once one has waited for the database in vain, the others do not each wait again."""
+        environ[OUTAGE] = next(filter(None, (each.get(OUTAGE) for each in group)), None)
         environ["wsgi.input"].seek(0)
         return django.get_response(WSGIRequest(environ))
 
     def answer_all(environs: list[Any]) -> list[HttpResponse]:
         close_old_connections()
         try:
-            requests = [partial(answer, each) for each in environs]
+            requests = [partial(answer, each, environs) for each in environs]
             return group_commit.together(requests, failed=lambda response: response.status_code >= 500)
         finally:
             close_old_connections()

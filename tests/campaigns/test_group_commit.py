@@ -2,11 +2,12 @@
 
 from functools import partial
 from io import BytesIO
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import RequestFactory
 from pydantic_core import from_json
 
@@ -84,6 +85,12 @@ def test_nobody_is_told_accepted_if_the_commit_fails(campaign, monkeypatch):
         answers = together(campaign, *(action("report_losses", seat, vehicles=1) for seat in (NORD, TROMSO)))
     assert min(each.status_code for each in answers) >= 500
     assert (campaign.state()["seq"], group(campaign)["losses"]["vehicles"]) == (before, 0)
+
+
+def test_a_group_waits_only_once_for_a_database_that_is_down(campaign, monkeypatch):
+    monkeypatch.setattr("campaigns.credentials.by_token", down := Mock(side_effect=OperationalError("gone")))
+    answers = together(campaign, *(action("roll_command", NORD) for _ in range(5)))
+    assert ([each.status_code for each in answers], down.call_count) == ([503] * 5, 1)
 
 
 def test_a_crowd_through_a_real_server_loses_and_doubles_nothing(deployment):
