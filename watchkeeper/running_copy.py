@@ -14,6 +14,7 @@ from api.copy_report import PROGRESS, CopyState
 from campaigns import disk
 from watchkeeper import data_folder, quick_copy
 from watchkeeper.failure import Failure
+from watchkeeper.files import PARTIAL, move_into_place
 from watchkeeper.stick import Stick, clear_partial_files
 
 LATEST = "latest.zip"
@@ -127,8 +128,9 @@ class Keeper:
             # A draft that only our own last copy has was deleted on purpose, unless a restore took it.
             unbroken = ours and self._marker is not None and marker.restores == self._marker.restores
             if quick_copy.holds_more(self._file, database, drafts=not unbroken):
-                self._put_aside()
-            quick_copy.pack(database, self._file)
+                self._take_over(database)
+            else:
+                quick_copy.pack(database, self._file)
         self._marker, self._stamp, self._in_since_then = marker, self._stamp_now(), True
         PROGRESS.same_disk = self._stick.shares_the_datas_disk()
         return "ok"
@@ -145,9 +147,13 @@ class Keeper:
         roomy = shutil.disk_usage(data_folder.location()).free > 4 * data_folder.database().stat().st_size
         return data_folder.location() if roomy else self._stick.folder
 
-    def _put_aside(self) -> None:
+    def _take_over(self, database: Path) -> None:
+        """Packs first: another server would fill the place if it stood empty meanwhile."""
+        ours = self._file.with_name(PARTIAL + LATEST)
+        quick_copy.pack(database, ours)
         name = f"put-aside-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
         PROGRESS.put_aside = self._file.rename(self._file.with_name(name)).name
+        move_into_place(ours, self._file)
         logger.warning("%s held play that this server lacks, so it is kept as %s.", self._file, name)
 
     def _reason_for(self, error: Exception) -> CopyState:
