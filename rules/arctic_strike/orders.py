@@ -1,6 +1,6 @@
 """What most actions and events share: a side or a battlegroup, and who may speak for it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import ClassVar, Self
 
 from pydantic import Field
@@ -8,6 +8,7 @@ from pydantic import Field
 from rules.arctic_strike.scenario import Arm
 from rules.arctic_strike.state import Battlegroup, State, Unit
 from rules.dice import Dice
+from rules.piece_orders import PieceOrder
 from rules.prose import listed
 from rules.refusals import Forbidden, Refused, look_up
 from rules.ruleset import Action, Event, Events
@@ -69,7 +70,8 @@ class StaffOrder(Action[State]):
         return side
 
 
-class BattlegroupOrder(Action[State]):
+class BattlegroupOrder(PieceOrder[State]):
+    pieces = "battlegroups"
     roles: ClassVar[tuple[Role, ...]] = (Role.COMMANDER,)
     fact = True  # No bell shows a commander anything that would change such an order.
     battlegroup: Id
@@ -87,10 +89,9 @@ class BattlegroupOrder(Action[State]):
         raise NotImplementedError
 
     @classmethod
-    def candidates(cls, state: State, seat: Seat) -> Iterator[Self]:
-        for key, group in state.battlegroups.items():
-            if commands(seat, key, group):
-                yield from cls.options(state, key, group)
+    def candidates_for(cls, state: State, seat: Seat, key: str) -> Iterable[Self]:
+        group = state.battlegroups[key]
+        return cls.options(state, key, group) if commands(seat, key, group) else ()
 
     @classmethod
     def options(cls, state: State, key: str, group: Battlegroup) -> Iterable[Self]:

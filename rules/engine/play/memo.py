@@ -4,27 +4,21 @@ It gives just what `view_state` gives. It keeps only copies, since the state wil
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from rules.engine.campaign import CampaignState, Log, Moment, Workings
+from rules.engine.campaign import CampaignState, Log, Workings
 from rules.engine.log.codec import codec_for
-from rules.engine.play.offers import Offer, allowed_action, kinds_for, offers, trial_moment
+from rules.engine.play.menus import Menu, Offered, menu_for
+from rules.engine.play.offers import trial_moment
+from rules.engine.play.positions import Position
 from rules.engine.play.views import around_the_game, eyes_of
 from rules.names import Names
-from rules.ruleset import Action, Ruleset
+from rules.ruleset import Ruleset
 from rules.seats import Seat
 
 MOST_SIGHTS = 64
-
-
-class Offered(NamedTuple):
-    basis: object  # All that its text was made from, but for the names.
-    until: datetime | None
-    text: bytes
 
 
 class Present(NamedTuple):
@@ -65,64 +59,45 @@ class _Watched(Seat):
         return sight.audiences.setdefault(audience, sight.seat.sees(audience))
 
 
-class _Offers(NamedTuple):
-    mark: bytes
-    names: Names
-    by_kind: dict[type[Action[Any]], Offered | None]
-
-
 @dataclass
 class Memo:
     """Of one campaign. Threads may share it: at worst they work something out twice."""
 
     workings: Workings = field(default_factory=dict)
-    _mark: tuple[str, bytes] = (
-        "",
-        b"",
-    )  # The hash of a state, and that of all in it that a game's rules read.
-    _sights: tuple[bytes, tuple[_Sight, ...]] = (b"", ())
-    _offers: dict[Seat, _Offers] = field(default_factory=dict)
+    _position: tuple[str, Position] | None = None  # With the hash of its state.
+    _sights: tuple[Position | None, tuple[_Sight, ...]] = (None, ())
+    _menus: dict[Seat, Menu] = field(default_factory=dict)
 
     def present(self, log: Log, state: CampaignState[Any], seat: Seat) -> Present:
-        around, mark = around_the_game(log.ruleset, state, seat, ended=state.ended), self._mark_of(log, state)
-        sight = self._sight(log.ruleset, state, eyes_of(seat, state.ended), mark, around)
-        moment, old = trial_moment(log, state, self.workings), self._offers.get(seat)
-        known = old.by_kind if old and old.names.agrees_with(sight.names) else {}
-        by_kind = {
-            kind: known[kind]
-            if old and old.mark == mark and kind in known and not kind.of_campaign
-            else _offered(moment, seat, offers(moment, seat, kind), sight.names, known.get(kind))
-            for kind in kinds_for(log.ruleset, seat.role)
-        }
-        self._offers[seat] = _Offers(mark, sight.names, by_kind)
-        return Present(
-            b'%s,"game":%s' % (to_json(around)[1:-1], sight.text), [*filter(None, by_kind.values())]
-        )
+        around = around_the_game(log.ruleset, state, seat, ended=state.ended)
+        position = self._position_of(log, state)
+        sight = self._sight(log.ruleset, state, eyes_of(seat, state.ended), position, around)
+        moment = trial_moment(log, state, self.workings)
+        menu = self._menus[seat] = menu_for(moment, seat, position, sight.names, self._menus.get(seat))
+        return Present(b'%s,"game":%s' % (to_json(around)[1:-1], sight.text), menu.offered)
 
-    def _mark_of(self, log: Log, state: CampaignState[Any]) -> bytes:
-        of, mark = self._mark
-        if of != state.hash:
-            parts = {"game", "seats", "departed", "players", "sides"}
-            text = codec_for(log.ruleset).snapshots.dump_json(state, include=parts)
-            self._mark = _, mark = state.hash, sha256(text + bytes(state.ended)).digest()
-        return mark
+    def _position_of(self, log: Log, state: CampaignState[Any]) -> Position:
+        known = self._position
+        if known is None or known[0] != state.hash:
+            known = self._position = state.hash, Position.of(codec_for(log.ruleset), state)
+        return known[1]
 
     def _sight(
         self,
         ruleset: Ruleset[Any],
         state: CampaignState[Any],
         eyes: Seat,
-        mark: bytes,
+        position: Position,
         around: dict[str, Any],
     ) -> _Sight:
         of, sights = self._sights
-        sights = sights if of == mark else ()
+        sights = sights if of == position else ()
         if found := next((each for each in sights if each.fits(eyes)), None):
             return found
         sight = _Sight(eyes, by_name=type(eyes) is not Seat)
         view = ruleset.view(state.game, eyes if sight.by_name else _watched(sight)).model_dump(mode="json")
         sight.text, sight.names = to_json(view), Names(view, around["side_names"], around["seat_names"])
-        self._sights = mark, (sight, *sights[: MOST_SIGHTS - 1])
+        self._sights = position, (sight, *sights[: MOST_SIGHTS - 1])
         return sight
 
 
@@ -130,16 +105,3 @@ def _watched(sight: _Sight) -> Seat:
     seat = _Watched(**vars(sight.seat))
     object.__setattr__(seat, "sight", sight)
     return seat
-
-
-def _offered(
-    moment: Moment, seat: Seat, found: list[Offer], names: Names, old: Offered | None
-) -> Offered | None:
-    if not found:
-        return None
-    subject = moment if found[0].action.of_campaign else moment.campaign.game
-    until = found[-1].action.offered_until(subject)
-    basis = until, to_json([(*each, each.action.choice_label(subject)) for each in found])
-    if old and old.basis == basis:
-        return old
-    return Offered(basis, until, to_json(allowed_action(moment, seat, found, names)))

@@ -1,5 +1,6 @@
 """A seat's allowed actions, found by trying each candidate on the very rules that will judge it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Annotated, Any, NamedTuple
@@ -82,14 +83,23 @@ def trial_moment(log: Log, state: CampaignState[Any], workings: Workings | None 
 
 
 def offers(moment: Moment, seat: Seat, kind: type[Action[Any]]) -> list[Offer]:
-    found, subject = [], moment if kind.of_campaign else moment.campaign.game
-    for action in kind.candidates(subject, seat) if kind.sendable() and may_send(seat, kind) else ():
-        dice = _TrialDice(TRIAL_SEED, moment.campaign.ledger)
+    subject = moment if kind.of_campaign else moment.campaign.game
+    proposed = kind.candidates(subject, seat) if kind.sendable() and may_send(seat, kind) else ()
+    return accepted(moment.campaign, subject, seat, proposed)
+
+
+def accepted(
+    state: CampaignState[Any], subject: Any, seat: Seat, proposed: Iterable[Action[Any]]
+) -> list[Offer]:
+    """`subject` is what they are decided on."""
+    found = []
+    for action in proposed:
+        dice = _TrialDice(TRIAL_SEED, state.ledger)
         try:
-            require_play_goes_on(moment.campaign, action)
+            require_play_goes_on(state, action)
             events = action.decide(subject, seat, dice)
             # The engine's own refuse before their first event, and the rest can be dear.
-            require_free_names(moment.campaign, [next(events)] if kind.of_campaign else events)
+            require_free_names(state, [next(events)] if action.of_campaign else events)
         except Refused:
             continue
         found.append(Offer(action, dice.rolled and not dice.unseen))

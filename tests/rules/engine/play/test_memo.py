@@ -1,12 +1,16 @@
 """What is remembered between readings changes none of them."""
 
 import json
+from copy import copy, deepcopy
 from dataclasses import replace
 from random import Random
 
 import pytest
 
+from rules.arctic_strike.command import RollCommand
+from rules.engine.log.codec import codec_for
 from rules.engine.play.memo import Memo
+from rules.engine.play.positions import Position, watched
 from rules.registry import installed
 from rules.testing.random_play import attempt, random_ruling
 from tests.support import envoys
@@ -43,10 +47,49 @@ def test_every_seat_is_shown_what_a_fresh_reading_gives(ruleset):
 )
 def test_seats_share_a_view_unless_it_has_asked_which_they_are(asks, views):
     made, arctic = [], installed()["arctic-strike"]
-    watched = replace(arctic, view=lambda state, seat: (made.append(asks(seat)), arctic.view(state, seat))[1])
-    game, memo = Game(watched).start(), Memo()
+    counted = replace(arctic, view=lambda state, seat: (made.append(asks(seat)), arctic.view(state, seat))[1])
+    game, memo = Game(counted).start(), Memo()
     for _ in range(2):
         for seat in (NORD, TROMSO):
             shown(memo, game, seat)
         game.act("umpire", "roll_dice", roll="d6")
     assert len(made) == views
+
+
+def test_after_a_change_only_what_has_read_that_piece_is_tried_again(monkeypatch):
+    game, memo, tried = Game().start(), Memo(), []
+    shown(memo, game, "umpire")
+    game.act(NORD, "lose_co", battlegroup=NORD)
+    real = RollCommand.carry_out
+    monkeypatch.setattr(
+        RollCommand, "carry_out", lambda *all: (tried.append(all[0].battlegroup), real(*all))[1]
+    )
+    offered = {each["type"]: each["choices"] for each in shown(memo, game, "umpire")["allowed_actions"]}
+    assert tried == [NORD]
+    assert {each["battlegroup"] for each in offered["roll_command"]} == {*game.view()["battlegroups"]} - {
+        NORD
+    }
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda pieces: pieces[NORD],
+        lambda pieces: pieces.get(NORD),
+        lambda pieces: [*pieces.values()],
+        lambda pieces: [*pieces.items()],
+        lambda pieces: {**pieces},
+        lambda pieces: pieces | {},
+        lambda pieces: {} | pieces,
+        lambda pieces: pieces.copy(),
+        dict,
+        copy,
+        deepcopy,
+    ],
+)
+def test_however_a_rule_gets_at_a_piece_it_is_noted(read):
+    game, reads = Game().start(), set()
+    before = Position.of(codec_for(game.ruleset), game.campaign)
+    assert read(watched(game.campaign.game, reads).battlegroups) == read(game.campaign.game.battlegroups)
+    game.act(NORD, "lose_co", battlegroup=NORD)
+    assert reads & Position.of(codec_for(game.ruleset), game.campaign).changed_since(before)
