@@ -50,8 +50,9 @@ def explanations(campaign: Campaign) -> Iterator[Row]:
         (state,) = _ms(game, server.port, _changes(game), (COMMANDER, "state"))
         for what, route, rounds in (
             ("the last 10 changes of a value that changes every hour", f"{path}.loris&last=10", 9),
-            ("all its changes", f"{path}.loris", 1),
-            ("a value that never changed", f"{path}.cv", 1),
+            ("a value that never changed", f"{path}.cv", 9),
+            ("one that could have changed every hour, and never did", f"{path}.command_modifier", 1),
+            ("all the changes of one that changes every hour", f"{path}.loris", 1),
         ):
             asking = request(f"{game.path}/{route}", game.tokens[COMMANDER])
             (waits,) = waits_for(server.port, _changes(game), [asking], rounds)

@@ -3,7 +3,7 @@
 The ORM takes several times longer to build one of these than the database takes to run it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -66,6 +66,12 @@ def entries_of_seats(campaign: Campaign, seat: str | None, like: str, since: dat
         time = _prepared(Campaign, {"recorded_at": since})
         ((after,),) = _run(f"{sql} AND recorded_at > %s) AS later", [campaign.id.hex, *time])
     return [] if after is None else entries(campaign, condition, seat or campaign.id.hex, like, after)
+
+
+def places_of(campaign: Campaign, tags: Collection[str], first: int, last: int) -> list[int]:
+    sql = "SELECT seq FROM campaigns_entry WHERE campaign_id = %s AND seq BETWEEN %s AND %s AND type IN"
+    values = [campaign.id.hex, first, last, *tags]
+    return [seq for (seq,) in _run(f"{sql} ({', '.join(['%s'] * len(tags))})", values, campaign._state.db)]
 
 
 def last_action_of(campaign: Campaign, seat: str) -> str | None:

@@ -1,6 +1,6 @@
 """The state of a campaign at any entry, and its log as the rules read it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -84,6 +84,9 @@ class StoredLog:
         if tag == HistoryCorrected.tag and after >= self.campaign.corrected_at:
             return iter(())
         return entries.of_type(self.campaign, tag, after)
+
+    def places_of(self, tags: Collection[str], first: int, last: int) -> list[int]:
+        return statements.places_of(self.campaign, tags, first, last)
 
     def containing(self, text: str, after: int) -> Iterator[Entry]:
         return entries.where(self.campaign, after, body__contains=text)

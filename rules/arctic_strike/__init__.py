@@ -27,6 +27,7 @@ from rules.arctic_strike import (
     transits,
     turns,
 )
+from rules.arctic_strike.changes import CHANGES
 from rules.arctic_strike.scenario import MOST_SQUADRONS, ArcticScenario
 from rules.arctic_strike.state import LORIS, State
 from rules.arctic_strike.view import ArcticView, view
@@ -72,6 +73,7 @@ RULESET = Ruleset(
     hall_tables=hall.tables,
     withdrawal=hall.withdrawal,
     bots=bots.play,
+    changes=CHANGES,
     instruct=instructions.instruct,
     pages=pages.PAGES,
     roster=RosterReader(roster.TEMPLATE, roster.read),

@@ -1,6 +1,6 @@
 """A whole campaign's state: the ruleset's game, and what the engine keeps around it."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -113,6 +113,9 @@ class Log(Protocol):
     def of_action(self, action: str) -> Sequence[Entry]: ...
 
     def of_type(self, tag: str, after: int = 0) -> Iterable[Entry]: ...
+
+    def places_of(self, tags: Collection[str], first: int, last: int) -> Iterable[int]:
+        """Where the entries of these types are, in any order."""
 
     def containing(self, text: str, after: int) -> Iterable[Entry]: ...
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,10 +13,14 @@ from pydantic import TypeAdapter
 
 from rules.decisions import may_send
 from rules.dice import TRIAL_SEED, Dice, Ledger
+from rules.differences import differences
+from rules.engine.campaign import CampaignState
 from rules.engine.desk.house_rules import citable
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record
-from rules.engine.log.replay import replay
+from rules.engine.log.replay import apply, replay
+from rules.engine.play.tracing import may_change
+from rules.engine.play.views import view_clock
 from rules.engine.refusal_codes import REFUSAL_CODES
 from rules.prose import listed, words
 from rules.refusals import Refused
@@ -138,6 +142,40 @@ def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> str | None:
     return f"Random play never came to {listed(left)}." if (left := sorted(own.keys() - sent)) else None
 
 
+def changes_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
+    codec = codec_for(ruleset)
+    if unknown := ruleset.changes.keys() - {each.tag for each in codec.events}:
+        raise Fault(f"`changes` has '{min(unknown)}', which is the tag of no event.")
+    for bell_chance in BELL_CHANCES if ruleset.changes else ():
+        game = Game(ruleset, dice_seed=str(random.random()))
+        for _ in range(MOVES):
+            state, move = codec.copy(game.campaign), play_on(game, random, busy_seats(game), (), bell_chance)
+            for event in move.events if move else ():
+                require_declared_changes(ruleset, state, event)
+
+
+def require_declared_changes(ruleset: Ruleset[Any], state: CampaignState[Any], event: Record) -> None:
+    """Applies the event, and holds what it changed for each kind of seat to the ruleset's `changes`."""
+    declared = ruleset.changes.get(event.type)
+    seats = (
+        []
+        if declared is None
+        else [*{(each.role, each.side): each for each in state.seats.values()}.values()]
+    )
+
+    def views() -> list[Json]:
+        clock = {"clock": view_clock(state).model_dump(mode="json")}
+        return [clock | ruleset.view(state.game, seat).model_dump(mode="json") for seat in seats]
+
+    before = views()
+    apply(state, event, None)
+    for change in chain.from_iterable(map(differences, before, views())):
+        if not may_change(declared or (), change.path, event):
+            raise Fault(
+                f"{place_of(type(event.data))} changes {'.'.join(change.path)}: add that to `changes`."
+            )
+
+
 def secrecy(ruleset: Ruleset[Any], random: Random) -> str | None:
     if not ruleset.keeps_secrets:
         return "No event has an `audience`, so all are public."
@@ -183,6 +221,7 @@ CHECKS: dict[str, Callable[[Ruleset[Any], Random], str | None]] = {
     "decide changes nothing": decide_changes_nothing,
     "replay equals live state": replay_equals_live_state,
     "offers are accepted": offers_are_accepted,
+    "changes are declared": changes_are_declared,
     "secrecy": secrecy,
     "random rulings": random_rulings,
     "bots finish": bots_finish,

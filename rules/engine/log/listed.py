@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -33,6 +33,9 @@ class ListedLog:
     def of_type(self, tag: str, after: int = 0) -> list[Entry]:
         found = self._with("type", tag)
         return found[bisect_right(found, after, key=attrgetter("seq")) :]
+
+    def places_of(self, tags: Collection[str], first: int, last: int) -> Iterator[int]:
+        return (each.seq for tag in tags for each in self.of_type(tag, first - 1) if each.seq <= last)
 
     def containing(self, text: str, after: int) -> Iterator[Entry]:
         return (entry for entry in self.between(after + 1, len(self._entries)) if text in entry.body)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from pydantic import Field, JsonValue
@@ -64,14 +65,15 @@ class Inquiry:
     def explain(self, path: str, state: CampaignState[Any], last: int | None = None) -> Explanation:
         view = self._view(state, path.startswith("clock"))
         keys = _resolve(path.removeprefix("game."), view)
-        subject, look = ".".join(keys[:2]), partial(self._look, keys)
-        tracer = Tracer(self.log, self.eyes, self.overlay, self.state_at, subject, look)
+        look, declared = partial(self._look, keys), self.log.ruleset.changes
+        tracer = Tracer(self.log, self.eyes, self.overlay, self.state_at, keys, look, declared)
         since, initial, seen = _traced_back(tracer, state.seq, last)
         steps = [each for each in seen if each.before != each.after]
         opening = [each for each in steps if each.event.action == "setup"]  # Secrets follow the first entry.
         steps = steps[len(opening) :]
+        seen = _with_bystanders(tracer, since, seen, steps)
         story = list(self._story(seen, steps, set(self._causes(seen, steps, look))))
-        rulings = list(self._rulings(since, subject, look, story))
+        rulings = list(self._rulings(since, tracer.subject, look, story))
         events = [*story, *{event.seq: event for _, told in rulings for event in told}.values()]
         cited = {rule for event in events if isinstance(event, ShownEvent) for rule in event.rules}
         return Explanation(
@@ -169,6 +171,16 @@ def _traced_back(tracer: Tracer, seq: int, last: int | None) -> tuple[int, JsonV
             return since, initial, [each for each in seen if each.order[0] > since]
         if since == 1:
             return since, initial, seen
+
+
+def _with_bystanders(tracer: Tracer, since: int, seen: list[Seen], steps: list[Seen]) -> list[Seen]:
+    """Those shortly before each step, which may have led to it."""
+    stretches: list[tuple[int, int]] = []
+    for step in steps if tracer.declared else ():
+        first, last = max(since + 1, step.order[0] - LONGEST_FUSE), step.order[0]
+        stretches.append((stretches.pop()[0] if stretches and first <= stretches[-1][1] else first, last))
+    beside = (each for stretch in stretches for each in tracer.bystanders(*stretch))
+    return sorted({each.order: each for each in (*beside, *seen)}.values(), key=attrgetter("order"))
 
 
 def _within(view: dict[str, Any], keys: list[str]) -> Look:

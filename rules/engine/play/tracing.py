@@ -1,13 +1,14 @@
-"""Watches one value in a seat's own view while a stretch of the history is replayed.
+"""Watches one value in a seat's own view, through the stretches of the history that can bear on it.
 
-Building a view costs a hundred times more than applying an event. So the value is looked at only around the
-events that can bear on it, and every so often in between. A stride in which it changed unseen is gone through
-again, event by event, and the type of event that changed it is watched from then on.
+A ruleset can declare what a type of event changes. Those that cannot change the value are never looked at,
+and a long run of them is not even read. Of any other type, only the subjects are known. So the value is
+looked at around those about its subject, and every so often in between. A stride in which it changed unseen
+is gone through again, event by event, and the type of event that changed it is watched from then on.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from pydantic import JsonValue
@@ -16,12 +17,12 @@ from pydantic_core import to_json
 from rules.engine.campaign import CampaignState, Log
 from rules.engine.corrections.replacements import Overlay
 from rules.engine.log.codec import codec_for
-from rules.engine.log.records import Fact, ShownEvent, is_about
+from rules.engine.log.records import Fact, Record, ShownEvent, is_about
 from rules.engine.log.replay import apply
 from rules.seats import Seat
 
 STRIDE, MOST_STRIDES = 50, 300  # Entries between looks, unless that would make more.
-TRUSTED_AFTER = 3  # So often the very same event has left the very same value alone. It is then let pass.
+LEAP = 200  # Over more entries than this, a stored state is quicker than a replay.
 
 Order = tuple[int, int]  # An entry, and the number of the event among those that stand there.
 
@@ -37,6 +38,13 @@ class Seen(NamedTuple):
     before: JsonValue
     after: JsonValue
     touched: bool  # It changed something of the subject.
+
+
+def may_change(declared: Iterable[str], keys: Sequence[str], event: Record | None = None) -> bool:
+    """Whether this event, or any of its type, can change the value at these keys. See `Ruleset.changes`."""
+    wild = ("*", "$") if event is None or is_about(event, ".".join(keys[:2])) else ("*",)
+    paths = (zip(path.split("."), keys, strict=False) for path in declared)
+    return any(all(part == key or part in wild for part, key in path) for path in paths)
 
 
 def standing(
@@ -59,62 +67,89 @@ class Tracer:
     eyes: Seat
     overlay: Overlay
     state_at: Callable[[int], CampaignState[Any]]  # The caller's own.
-    subject: str
+    keys: Sequence[str]
     look: Callable[[CampaignState[Any]], Look]
-    _bearing: set[str] = field(
-        default_factory=set
-    )  # Types that change it, though they are about other things.
-    _harmless: Counter[bytes] = field(default_factory=Counter)
-    _touching: set[bytes] = field(default_factory=set)
+    declared: Mapping[str, Sequence[str]]
+    _watched: set[str] = field(default_factory=set)  # Types that changed it unannounced.
+
+    @property
+    def subject(self) -> str:
+        return ".".join(self.keys[:2])
 
     def between(self, since: int, last: int) -> tuple[JsonValue, list[Seen]]:
         """The value at `since`, and what was seen to happen after it."""
-        state, seen, stride = self.state_at(since), list[Seen](), max(STRIDE, (last - since) // MOST_STRIDES)
+        state, at, seen = self.state_at(since), since, list[Seen]()
         known = first = self.look(state)
-        for start in range(since, last, stride):
-            end = min(last, start + stride)
-            some, now = self._watch(state, known, start, end, closely=False)
+        for start, end in self._strides(since, last):
+            if start - at > LEAP:
+                state, at = self.state_at(start), start
+                if known.value != (known := self.look(state)).value:
+                    self.declared = {}  # They are wrong, which `ruleset check` would have said.
+                    return self.between(since, last)
+            some, now = self._watch(state, known, at, end, closely=False)
             if now is None:
-                some, now = self._watch(state := self.state_at(start), known, start, end, closely=True)
+                some, now = self._watch(state := self.state_at(at), known, at, end, closely=True)
             assert now is not None
             seen += some
-            known = now
+            known, at = now, end
         return first.value, seen
+
+    def bystanders(self, first: int, last: int) -> Iterator[Seen]:
+        """The events about the subject that are declared to leave the value alone."""
+        named = self._named
+        for order, event, _ in standing(self.log, self.overlay, first, last, lambda body: named in body):
+            if isinstance(event, ShownEvent) and self._is_about(event) and not self._bears(event):
+                touched = may_change(self.declared[event.type], self.keys[:2], event)
+                yield Seen(order, event, None, None, touched)
+
+    def _strides(self, since: int, last: int) -> Iterator[tuple[int, int]]:
+        """Between them is nothing that can change the value."""
+        tags = {each.tag for each in codec_for(self.log.ruleset).events}
+        tags -= {tag for tag, paths in self.declared.items() if not may_change(paths, self.keys)}
+        places = {*self.log.places_of(tags, since + 1, last), *self.overlay, last}
+        stride = max(STRIDE, (last - since) // MOST_STRIDES)
+        within = sorted(seq for seq in places if since < seq <= last)
+        for _, group in groupby(within, lambda seq: (seq - since) // stride):
+            some = list(group)
+            yield some[0] - 1, some[-1]
 
     def _watch(
         self, state: CampaignState[Any], known: Look, start: int, end: int, *, closely: bool
     ) -> tuple[list[Seen], Look | None]:
         """With the last look, or None if the value changed unseen."""
-        seen, stale, named = list[Seen](), False, to_json(self.subject).decode()[:-1]
-        heads = tuple(f'{{"type":"{tag}"' for tag in self._bearing)
+        seen, passed, named = list[Seen](), set[str](), self._named  # The types since the last look.
+        bearing = {tag for tag, paths in self.declared.items() if may_change(paths, self.keys)}
+        heads = tuple(f'{{"type":"{tag}"' for tag in bearing | self._watched)
 
         def may_bear(body: str) -> bool:
             return closely or named in body or body.startswith(heads)
 
         for order, event, own_entry in standing(self.log, self.overlay, start + 1, end, may_bear):
-            key, about = b"", isinstance(event, ShownEvent) and self._is_about(event)
-            if isinstance(event, ShownEvent) and (closely or about or event.type in self._bearing):
-                key = to_json((event.type, event.data, known.value), exclude={1: {"hour", "turn"}})
-                if not closely and self._harmless[key] >= TRUSTED_AFTER:
-                    seen += [Seen(order, event, known.value, known.value, key in self._touching)] * about
-                    key = b""
-            if key and stale and known.value != (known := self.look(state)).value:
+            if not (isinstance(event, ShownEvent) and (closely or self._bears(event))):
+                apply(state, event, own_entry)
+                passed.add(event.type)
+                continue
+            stale = passed and not self.declared.keys() >= {*passed, event.type}
+            if stale and known.value != (known := self.look(state)).value:
                 return seen, None
             apply(state, event, own_entry)
-            stale = not key
-            if key and isinstance(event, ShownEvent):
-                before, known = known, self.look(state)
-                self._learn(key, event, before, known)
-                seen.append(Seen(order, event, before.value, known.value, before != known))
-        return seen, None if stale and known.value != (known := self.look(state)).value else known
+            before, known, passed = known, self.look(state), set()
+            if before.value != known.value and not self._bears(event):
+                self._watched.add(event.type)
+            seen.append(Seen(order, event, before.value, known.value, before != known))
+        return seen, None if passed and known.value != (known := self.look(state)).value else known
+
+    @property
+    def _named(self) -> str:
+        """As an entry about the subject has it."""
+        return to_json(self.subject).decode()[:-1]
+
+    def _bears(self, event: ShownEvent) -> bool:
+        if event.type in self._watched:
+            return True
+        if event.type in self.declared:
+            return may_change(self.declared[event.type], self.keys, event)
+        return self._is_about(event)
 
     def _is_about(self, event: ShownEvent) -> bool:
         return self.eyes.sees(event.audience) and is_about(event, self.subject)
-
-    def _learn(self, key: bytes, event: ShownEvent, before: Look, after: Look) -> None:
-        if before.value == after.value:
-            self._harmless[key] += 1
-            self._touching.update([key] * (before != after))
-        else:
-            self._harmless[key] = -(2**62)  # For good.
-            self._bearing.update([event.type] * (not self._is_about(event)))

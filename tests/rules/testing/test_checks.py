@@ -128,6 +128,16 @@ def edited(tmp_path, monkeypatch, declared_codes):
             ("hill.py", '"fight"', '"take_back"'),
             "Fight .* 'take_back', which is in use",
         ),
+        (
+            "changes are declared",
+            ("__init__.py", "ticks=", 'changes={"troops_sent": ()}, ticks='),
+            r"TroopsSent .* changes sides\.\w+\.\w+: add that",
+        ),
+        (
+            "changes are declared",
+            ("__init__.py", "ticks=", 'changes={"sent": ()}, ticks='),
+            "tag of no event",
+        ),
         ("names are declared", ("hill.py", '("R-1",)', '("R-9",)'), "TroopsSent .* cites R-9"),
         ("names are declared", ("hill.py", "only(self.side)", "only('west')"), "side:west, which is no side"),
         ("names are declared", ("rules.toml", "too_few_troops", "other"), "'too_few_troops': add it"),
