@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from itertools import cycle, islice
 from random import Random
 
@@ -19,11 +20,11 @@ from rules.engine.log.verification import Verifier
 from rules.engine.play.views import view_state
 from rules.registry import installed
 from tests.support import eventually
+from tests.support.forked import LateClock
 from tests.support.processes import Deployment, succeeds
 from tests.support.remote import Campaign
 
 ARCTIC = installed()["arctic-strike"]
-HOUR_SECONDS = 2
 ORDERS = ("roll_command", "report_combat", "deliver_lori", "shell_base", "report_losses")
 
 
@@ -67,9 +68,42 @@ def again(attempt):
     return attempt()
 
 
-def play_until_the_plug_is_pulled(old, stick, files, random):
+class TwoBells:
+    hour_seconds = 2
+
+    def __init__(self, old, random):
+        self.random = random
+
+    def go_by(self, campaign):
+        hour = campaign.hour
+        eventually(lambda: campaign.hour > hour + 1)
+        time.sleep(3 * self.random.random())
+
+
+class OverAnHour:
+    """The old laptop's clock starts that far behind, and gains a minute for every five entries."""
+
+    hour_seconds = 3600
+
+    def __init__(self, old, random):
+        self.clock, self.minutes = LateClock(old.folder / "clock"), random.randint(61, 80)
+        self.clock.set(self.minutes)
+        old.env[LateClock.VARIABLE] = str(self.clock.file)
+
+    def go_by(self, campaign):
+        for minute in range(1, self.minutes + 1):
+            self.clock.set(self.minutes - minute)
+            eventually(partial(has_come_to, campaign, hour=1 + minute // 60, seq=5 * minute))
+
+
+def has_come_to(campaign, hour, seq):
+    state = campaign.state("hall")
+    return state["clock"]["hour"] >= hour and state["seq"] >= seq
+
+
+def play_until_the_plug_is_pulled(old, stick, files, span, random):
     http = old.start("--backup-to", stick).http
-    campaign = Campaign(http, hour_seconds=HOUR_SECONDS, dice_seed=None).start()
+    campaign = Campaign(http, hour_seconds=span.hour_seconds, dice_seed=None).start()
     seats = list(islice(cycle(["nato-staff", "pact-staff", *campaign.view()["battlegroups"]]), len(files)))
     succeeds(old.run("watchkeeper", "backup", stick / "older.zip"))
     eventually((stick / "latest.zip").exists)
@@ -81,29 +115,28 @@ def play_until_the_plug_is_pulled(old, stick, files, random):
             pool.submit(play, *each, Random(random.random())) for each in zip(files, seats, strict=True)
         ]
         try:
-            hour = campaign.hour
-            eventually(lambda: campaign.hour > hour + 1)
-            time.sleep(3 * random.random())
+            span.go_by(campaign)
         finally:
             old.kill()
     assert [each.result() for each in playing] == [None] * len(files)
     return campaign
 
 
-def die_and_recover(folder, backup, random):
+def die_and_recover(folder, backup, span, random):
     """How many actions came back, and how many the dead server had logged but not yet answered."""
     for name in ("old", "new"):
         (folder / name).mkdir(parents=True)
     files = [str(folder / f"{number}.db") for number in range(20)]
     with Deployment("laptop", folder / "old", forks=True) as old:
-        campaign, dead = play_until_the_plug_is_pulled(old, folder / "stick", files, random), dead_log(old)
+        campaign = play_until_the_plug_is_pulled(old, folder / "stick", files, span(old, random), random)
+        dead = dead_log(old)
     shutil.rmtree(folder / "old")
     phones = [Client(file) for file in files]
     told, seen = (
         acknowledged(phones),
         max(each.store.execute("SELECT seq FROM stamps").fetchone()[0] for each in phones),
     )
-    time.sleep(HOUR_SECONDS)  # The bell runs out while the stick is carried over.
+    time.sleep(TwoBells.hour_seconds)  # Such a bell runs out while the stick is carried over.
 
     with Deployment("laptop", folder / "new", forks=True) as new:
         succeeds(new.run("watchkeeper", "restore", folder / "stick" / backup))
@@ -141,11 +174,13 @@ def assert_each_is_there_once(campaign, told):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("backup", ["latest.zip", "older.zip"])
-def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup):
+@pytest.mark.parametrize(
+    ("backup", "span"), [("latest.zip", TwoBells), ("older.zip", TwoBells), ("older.zip", OverAnHour)]
+)
+def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup, span):
     random = Random(backup)
     deaths = [
-        die_and_recover(tmp_path / str(number), backup, random)
+        die_and_recover(tmp_path / str(number), backup, span, random)
         for number in range(request.config.getoption("--deaths"))
     ]
     print(backup, "recovered and unanswered:", deaths)

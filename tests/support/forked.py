@@ -8,9 +8,29 @@ import multiprocessing
 import os
 import sys
 import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from django.utils import timezone
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["tests.support.preloaded"])
+
+
+class LateClock:
+    """For a forked process, so that an hour can pass for it in seconds."""
+
+    VARIABLE = "TEST_CLOCK"
+
+    def __init__(self, file):
+        self.file = file
+
+    def set(self, minutes_behind):
+        (new := self.file.with_suffix(".new")).write_text(str(minutes_behind))
+        new.replace(self.file)
+
+    def now(self):
+        return datetime.now(UTC) - timedelta(minutes=int(self.file.read_text()))
 
 
 class Forked:
@@ -42,6 +62,8 @@ def _run(arguments, env, cwd, stdout, stderr):
     sys.argv, tempfile.tempdir = ["watchkeeper", *arguments], None
     for descriptor, file in enumerate((stdout, stderr), 1):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), descriptor)
+    if file := env.get(LateClock.VARIABLE):
+        timezone.now = LateClock(Path(file)).now
     try:
         app()
     finally:
