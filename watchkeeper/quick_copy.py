@@ -1,6 +1,6 @@
 """A backup of a laptop's live database, page by page. Unlike `watchkeeper backup`, it replays nothing.
 
-SQLite and zlib do the work, and both let other threads run meanwhile.
+SQLite and the compressor do the work, and both let other threads run meanwhile.
 """
 
 import sqlite3
