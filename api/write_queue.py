@@ -21,6 +21,7 @@ from django.http import HttpResponse
 from api.problems import OUTAGE
 from api.uploads import Application, Message, Receive, Send
 from campaigns import group_commit
+from campaigns.giving_way import right_of_way
 from rules.engine.corrections.rulings import IssueRuling
 
 WRITES = re.compile(r"/api/v1/campaigns/([^/]+)/actions(?:/batch)?")
@@ -45,6 +46,7 @@ def answering(django: WSGIHandler) -> Group:
         environ["wsgi.input"].seek(0)
         return django.get_response(WSGIRequest(environ))
 
+    @right_of_way()
     def answer_all(environs: list[Any]) -> list[HttpResponse]:
         close_old_connections()
         try:

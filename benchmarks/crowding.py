@@ -18,7 +18,7 @@ from campaigns import entries
 from campaigns.models import Campaign
 from rules.engine.log.replay import replay
 
-TAPPER, BETWEEN_TAPS, READERS, SECONDS = "brigade-nord", 0.02, 10, 10
+TAPPER, BETWEEN_TAPS, READERS, SECONDS = "brigade-nord", 0.02, 10, 30
 
 
 def _taps_during(work: Callable[[], object], port: int, *games: rig.Campaign) -> tuple[float, list[float]]:
@@ -76,6 +76,7 @@ def heavy_reads() -> Iterator[Row]:
             return statuses
 
         def p99() -> float:
+            _taps_during(partial(time.sleep, 5), server.port, game)  # While each route is first loaded.
             return quantiles(_taps_during(partial(time.sleep, SECONDS), server.port, game)[1], n=100)[-1]
 
         idle = p99()

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from campaigns import statements
+from campaigns.giving_way import paced
 from campaigns.models import Campaign
 from rules.engine.desk.founding import CampaignCreated
 from rules.engine.log.chain import Entry
@@ -23,7 +24,7 @@ def rows(campaign: Campaign, first: int, last: int) -> Iterator[Row]:
     """A batch at a time, so that memory stays flat and no cursor is held open for a slow reader."""
     for start in range(first, last + 1, BATCH):
         end = min(last, start + BATCH - 1)
-        yield from statements.entries(campaign, "seq BETWEEN %s AND %s ORDER BY seq", start, end)
+        yield from paced(statements.entries(campaign, "seq BETWEEN %s AND %s ORDER BY seq", start, end))
 
 
 def of_action(campaign: Campaign, action: str) -> list[Entry]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from pydantic import JsonValue
 
 from campaigns import doubles, entries, group_commit, log, lost, placing, recovery, statements
-from campaigns.giving_way import giving_way
+from campaigns.giving_way import giving_way, right_of_way
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import IdReused, as_asked, turned_away
 from campaigns.states import StoredLog, state_at
@@ -60,6 +60,7 @@ def submit_all(
     ]
 
 
+@right_of_way()
 def ring(campaign_id: UUID, hour: int) -> None:
     """Do what time has made due, such as this hour's bell and its ticks. If nothing is, write nothing."""
     with log.locked(campaign_id) as campaign:
