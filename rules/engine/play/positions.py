@@ -50,7 +50,8 @@ def watched(game: G, reads: set[Place]) -> G:
     """The same game, to be read only. It adds each piece that it hands out to `reads`."""
     stand_in = copy(game)
     for name, pieces in _dicts_of(game):
-        noting = _noting(type(pieces))(pieces)
+        noting = dict.__new__(_noting(type(pieces)))
+        noting.update(pieces)
         noting.name, noting.reads = name, reads
         setattr(stand_in, name, noting)
     return stand_in
@@ -73,6 +74,10 @@ class _Noting(dict[Any, Any]):
     name: str
     reads: set[Place]
 
+    def __new__(cls, *given: Any) -> Any:
+        """Another that a rule makes, as `asdict` does, is an ordinary one."""
+        return cls.__bases__[-1](*given)
+
     def __getitem__(self, key: Any) -> Any:
         self.reads.add((self.name, key))
         return super().__getitem__(key)
@@ -94,8 +99,7 @@ class _Noting(dict[Any, Any]):
         return super().__iter__()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        """A copy is no longer watched, so all of it counts as read."""
-        return type(self).__bases__[-1], (dict(self.items()),)
+        return type(self), (dict(self.items()),)
 
 
 @cache

@@ -82,6 +82,7 @@ def test_after_a_change_only_what_has_read_that_piece_is_tried_again(monkeypatch
         lambda pieces: pieces | {},
         lambda pieces: {} | pieces,
         lambda pieces: pieces.copy(),
+        lambda pieces: type(pieces)(pieces.items())[NORD],
         dict,
         copy,
         deepcopy,
