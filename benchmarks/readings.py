@@ -47,14 +47,20 @@ def states() -> Iterator[Row]:
 def explanations(campaign: Campaign) -> Iterator[Row]:
     with serving(dict(os.environ)) as server:
         game, path = seated(server, campaign), f"explain?path=battlegroups.{COMMANDER}"
-        (state,) = _ms(game, server.port, _changes(game), (COMMANDER, "state"))
-        for what, route, rounds in (
-            ("the last 10 changes of a value that changes every hour", f"{path}.loris&last=10", 9),
-            ("a value that never changed", f"{path}.cv", 9),
+        questions = (
+            ("the last 10 changes of a value that changes every hour", f"{path}.loris&last=10", 21),
+            ("a value that never changed", f"{path}.cv", 21),
             ("one that could have changed every hour, and never did", f"{path}.command_modifier", 1),
             ("all the changes of one that changes every hour", f"{path}.loris", 1),
-        ):
-            asking = request(f"{game.path}/{route}", game.tokens[COMMANDER])
-            (waits,) = waits_for(server.port, _changes(game), [asking], rounds)
-            measure = f"`explain` at {campaign.seq:,} entries: {what}, ms"
-            yield compared(measure, 1000 * median(waits), state, "at most 10")
+        )
+        waits = {  # No answer is kept, so none needs an action before it.
+            what: waits_for(
+                server.port, list, [request(f"{game.path}/{route}", game.tokens[COMMANDER])], rounds
+            )
+            for what, route, rounds in questions
+        }
+        (state,) = _ms(game, server.port, _changes(game), (COMMANDER, "state"))
+    for what, (each,) in waits.items():
+        yield compared(
+            f"`explain` at {campaign.seq:,} entries: {what}, ms", 1000 * median(each), state, "at most 10"
+        )

@@ -20,7 +20,7 @@ from web.tags import register
 MODULES = [
     *(f"rules.{name}" for name in ("ruleset", "values", "seats", "refusals", "malformed", "prose")),
     *(f"rules.{name}" for name in ("differences", "asks", "bots", "dice", "sheets", "tables")),
-    *(f"rules.{name}" for name in ("names", "turns", "days", "desk_bots", "testing")),
+    *(f"rules.{name}" for name in ("names", "turns", "days", "piece_orders", "desk_bots", "testing")),
     *(f"rules.tables.{module.name}" for module in pkgutil.iter_modules(rules.tables.__path__)),
 ]
 SINGLE_NAMES = ["rules.decisions:may_send", "rules.lifecycle:SeatAdded", "rules.registry:installed"]

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import subprocess
 from contextlib import closing, suppress
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
@@ -232,3 +233,20 @@ def test_a_write_that_hangs_shows_as_behind(monkeypatch):
             state,
             now - 100,
         )
+
+
+def test_another_games_copy_keeps_its_name_until_ours_is_packed(latest, monkeypatch):
+    from watchkeeper import running_copy
+    from watchkeeper.stick import Stick
+
+    def pack(database, file):
+        meanwhile.append(latest.read_text())
+        file.write_text("ours")
+
+    keeper, meanwhile = running_copy.Keeper(Stick(latest.parent), sample=False), []
+    latest.write_text("theirs")
+    monkeypatch.setattr(running_copy, "PROGRESS", SimpleNamespace())
+    monkeypatch.setattr(running_copy.quick_copy, "pack", pack)
+    keeper._take_over(None)
+    (aside,) = latest.parent.glob("put-aside-*")
+    assert (meanwhile, latest.read_text(), aside.read_text()) == (["theirs"], "ours", "theirs")

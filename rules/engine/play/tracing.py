@@ -83,15 +83,16 @@ class Tracer:
         for start, end in self._strides(since, last):
             if start - at > LEAP:
                 state, at = self.state_at(start), start
-                if known.value != (known := self.look(state)).value:
-                    self.declared = {}  # They are wrong, which `ruleset check` would have said.
-                    return self.between(since, last)
             some, now = self._watch(state, known, at, end, closely=False)
             if now is None:
                 some, now = self._watch(state := self.state_at(at), known, at, end, closely=True)
-            assert now is not None
+            if now is None:
+                break
             seen += some
             known, at = now, end
+        if self.declared and (at < last or self.look(state).value != known.value):
+            self.declared = {}  # They are wrong, which `ruleset check` would have said.
+            return self.between(since, last)
         return first.value, seen
 
     def bystanders(self, first: int, last: int) -> Iterator[Seen]:
@@ -117,7 +118,11 @@ class Tracer:
         self, state: CampaignState[Any], known: Look, start: int, end: int, *, closely: bool
     ) -> tuple[list[Seen], Look | None]:
         """With the last look, or None if the value changed unseen."""
-        seen, passed, named = list[Seen](), set[str](), self._named  # The types since the last look.
+        seen, named = list[Seen](), self._named
+        fresh, sure = (
+            False,
+            True,
+        )  # Whether the last look was at this very state, or its value at least holds.
         bearing = {tag for tag, paths in self.declared.items() if may_change(paths, self.keys)}
         heads = tuple(f'{{"type":"{tag}"' for tag in bearing | self._watched)
 
@@ -127,17 +132,17 @@ class Tracer:
         for order, event, own_entry in standing(self.log, self.overlay, start + 1, end, may_bear):
             if not (isinstance(event, ShownEvent) and (closely or self._bears(event))):
                 apply(state, event, own_entry)
-                passed.add(event.type)
+                fresh, sure = False, sure and event.type in self.declared
                 continue
-            stale = passed and not self.declared.keys() >= {*passed, event.type}
-            if stale and known.value != (known := self.look(state)).value:
+            will_do = fresh or (sure and event.type in self.declared and not closely)
+            if not will_do and known.value != (known := self.look(state)).value:
                 return seen, None
             apply(state, event, own_entry)
-            before, known, passed = known, self.look(state), set()
+            before, known, fresh, sure = known, self.look(state), True, True
             if before.value != known.value and not self._bears(event):
                 self._watched.add(event.type)
             seen.append(Seen(order, event, before.value, known.value, before != known))
-        return seen, None if passed and known.value != (known := self.look(state)).value else known
+        return seen, None if not sure and known.value != (known := self.look(state)).value else known
 
     @property
     def _named(self) -> str:
