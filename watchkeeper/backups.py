@@ -67,7 +67,7 @@ def pack(database: Path, file: Path, notes: dict[str, str]) -> None:
     with written_whole(file) as partial, ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         large = database.stat().st_size > ZIP64_LIMIT // 2
         with database.open("rb") as source, archive.open(database.name, "w", force_zip64=large) as packed:
-            with suppress(ImportError):  # Windows on Arm has only zlib, which takes five times as long.
+            with suppress(ImportError):  # Windows on Arm has only zlib, which is much slower.
                 from isal import isal_zlib
 
                 packed._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
