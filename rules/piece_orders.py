@@ -14,7 +14,7 @@ class PieceOrder(Action[S]):
 
     @classmethod
     def candidates_for(cls, state: S, seat: Seat, key: str) -> Iterable[Self]:
-        raise NotImplementedError
+        raise NotImplementedError(f"{cls.__name__} needs a `candidates_for`, in place of `candidates`")
 
     @classmethod
     def candidates(cls, state: S, seat: Seat) -> Iterator[Self]:

@@ -370,7 +370,7 @@ class Ruleset(Generic[G]):
     # For "Why?": how the value at that path of the seat's view is worked out, if it is.
     workings: Callable[[G, Seat, Sequence[str]], Sequence[str]] = lambda state, seat, path: ()
     # For "Why?" too, by an event's tag: every path of a view that it can change. `*` stands for any key, and
-    # `$` for that of one of the event's subjects. An event that is not listed can change anything.
+    # `units.$` for each unit among the event's subjects. An event that is not listed can change anything.
     changes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     workbooks: Workbooks | None = None
     builder: Builder | None = None

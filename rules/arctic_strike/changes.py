@@ -1,4 +1,4 @@
-"""What in a view the commonest events can change, so that *Why?* need not read the rest of a long log."""
+"""What in a view an event can change: the commonest, which *Why?* can then skip, and any that reach far."""
 
 _SKY = "status", "holder", "models", "may_fly"
 _COMMAND = "modifiers", "command_modifier", "command_value", "blunders_from", "rallies_on"
@@ -25,6 +25,8 @@ CHANGES = {
     "lori_spent": _of("battlegroups.$", "fought_this_hour", "loris", "loris_lost", "base.loris", *_COMMAND),
     "lori_waived": _of("battlegroups.$", "fought_this_hour"),
     "lori_delivered": _of("battlegroups.$", "loris", "base.loris", *_COMMAND),
+    "naval_gunfire_set": ("tables.$.ships", "tables.*.naval_gunfire"),
+    "coast_set": _of("tables.$", "closed_to_naval_gunfire", "naval_gunfire"),
     "logistics_resolved": (),
     "command_rolled": (),
 }

@@ -1,11 +1,11 @@
 """What the engine needs of any ruleset, tried on its sample by seeded random play."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,14 +13,11 @@ from pydantic import TypeAdapter
 
 from rules.decisions import may_send
 from rules.dice import TRIAL_SEED, Dice, Ledger
-from rules.differences import differences
-from rules.engine.campaign import CampaignState
 from rules.engine.desk.house_rules import citable
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Record
-from rules.engine.log.replay import apply, replay
-from rules.engine.play.tracing import may_change
-from rules.engine.play.views import view_clock
+from rules.engine.log.replay import replay
+from rules.engine.play.memo import Memo
 from rules.engine.refusal_codes import REFUSAL_CODES
 from rules.prose import listed, words
 from rules.refusals import Refused
@@ -28,14 +25,13 @@ from rules.ruleset import Action, Event, Ruleset
 from rules.seats import SYSTEM, Seat, members, only
 from rules.testing.faults import Fault, crash, decider, place_of, require_same
 from rules.testing.game import Game, Hall
-from rules.testing.random_play import Move, attempt, busy_seats, play_on, random_ruling
+from rules.testing.random_play import attempt, busy_seats, random_games, random_ruling
 from rules.testing.secrecy import ENOUGH, Twins, comparisons
+from rules.testing.shortcuts import changes_are_declared, require_fresh_offers
 from rules.turns import TurnOrder
 from rules.values import Json
 
 Kinds = Sequence[type[Event[Any]] | type[Action[Any]]]
-MOVES = 60
-BELL_CHANCES = (0.06, 0.4)  # One game of busy hours, and one of many.
 MOST_TWIN_MOVES, MOST_BOT_ENTRIES = 300, 20_000
 
 
@@ -63,7 +59,7 @@ def names_are_declared(ruleset: Ruleset[Any], random: Random) -> str | None:
     codec = codec_for(ruleset)
     _require_own_tags(ruleset.events, codec.events)
     _require_own_tags(ruleset.actions, codec.all_actions)
-    for game, move in _random_play(ruleset, random):
+    for game, move in random_games(ruleset, random):
         for event in move.events:
             if unknown := set(event.rules) - {rule.id for rule in citable(ruleset, game.campaign)}:
                 raise Fault(
@@ -117,21 +113,23 @@ def decide_changes_nothing(ruleset: Ruleset[Any], random: Random) -> None:
 
     watched = replace(ruleset, due=watched_due)
     try_all(Game(watched))
-    for game, _ in _random_play(watched, random):
+    for game, _ in random_games(watched, random):
         try_all(game)
 
 
 def replay_equals_live_state(ruleset: Ruleset[Any], random: Random) -> None:
-    for game, move in _random_play(ruleset, random):
+    for game, move in random_games(ruleset, random):
         _require_sound(game, f"After {move.seat} sent {move.action} {move.data}")
 
 
 def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> str | None:
     own, sent = {kind.tag: kind for kind in ruleset.actions if kind.sendable()}, set()
-    for game, move in _random_play(ruleset, random):
+    memos = defaultdict[Game, Memo](Memo)
+    for game, move in random_games(ruleset, random):
         sent.add(move.action)
         seat = random.choice(busy_seats(game))
-        offered = [allowed for allowed in game.state(seat)["allowed_actions"] if allowed["type"] in own]
+        require_fresh_offers(memos[game], game, seat, every := game.state(seat)["allowed_actions"])
+        offered = [allowed for allowed in every if allowed["type"] in own]
         for allowed in random.sample(offered, min(4, len(offered))):
             tag, choice = allowed["type"], random.choice(allowed["choices"])
             sent.add(tag)
@@ -140,40 +138,6 @@ def offers_are_accepted(ruleset: Ruleset[Any], random: Random) -> str | None:
                     f"{place_of(own[tag])} is offered to {seat} as {choice}, but then refused: {refused}"
                 )
     return f"Random play never came to {listed(left)}." if (left := sorted(own.keys() - sent)) else None
-
-
-def changes_are_declared(ruleset: Ruleset[Any], random: Random) -> None:
-    codec = codec_for(ruleset)
-    if unknown := ruleset.changes.keys() - {each.tag for each in codec.events}:
-        raise Fault(f"`changes` has '{min(unknown)}', which is the tag of no event.")
-    for bell_chance in BELL_CHANCES if ruleset.changes else ():
-        game = Game(ruleset, dice_seed=str(random.random()))
-        for _ in range(MOVES):
-            state, move = codec.copy(game.campaign), play_on(game, random, busy_seats(game), (), bell_chance)
-            for event in move.events if move else ():
-                require_declared_changes(ruleset, state, event)
-
-
-def require_declared_changes(ruleset: Ruleset[Any], state: CampaignState[Any], event: Record) -> None:
-    """Applies the event, and holds what it changed for each kind of seat to the ruleset's `changes`."""
-    declared = ruleset.changes.get(event.type)
-    seats = (
-        []
-        if declared is None
-        else [*{(each.role, each.side): each for each in state.seats.values()}.values()]
-    )
-
-    def views() -> list[Json]:
-        clock = {"clock": view_clock(state).model_dump(mode="json")}
-        return [clock | ruleset.view(state.game, seat).model_dump(mode="json") for seat in seats]
-
-    before = views()
-    apply(state, event, None)
-    for change in chain.from_iterable(map(differences, before, views())):
-        if not may_change(declared or (), change.path, event):
-            raise Fault(
-                f"{place_of(type(event.data))} changes {'.'.join(change.path)}: add that to `changes`."
-            )
 
 
 def secrecy(ruleset: Ruleset[Any], random: Random) -> str | None:
@@ -190,7 +154,7 @@ def secrecy(ruleset: Ruleset[Any], random: Random) -> str | None:
 
 
 def random_rulings(ruleset: Ruleset[Any], random: Random) -> None:
-    for game, _ in _random_play(ruleset, random):
+    for game, _ in random_games(ruleset, random):
         if random.random() < 0.4:
             orders = random_ruling(random, game.seen_by(game.umpire))
             preview = attempt(game.preview, game.umpire, orders)
@@ -226,14 +190,6 @@ CHECKS: dict[str, Callable[[Ruleset[Any], Random], str | None]] = {
     "random rulings": random_rulings,
     "bots finish": bots_finish,
 }
-
-
-def _random_play(ruleset: Ruleset[Any], random: Random) -> Iterator[tuple[Game, Move]]:
-    for bell_chance in BELL_CHANCES:
-        game = Game(ruleset, dice_seed=str(random.random()))
-        for _ in range(MOVES):
-            if move := play_on(game, random, busy_seats(game), bell_chance=bell_chance):
-                yield game, move
 
 
 def _proposed(game: Game, kinds: Iterable[type[Action[Any]]] = ()) -> Iterator[tuple[Seat, Action[Any]]]:

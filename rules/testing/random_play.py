@@ -15,6 +15,8 @@ from rules.values import Json
 
 T = TypeVar("T")
 WAYS_TRIED = 8
+MOVES = 60
+BELL_CHANCES = (0.06, 0.4)  # One game of busy hours, and one of many.
 
 
 class Move(NamedTuple):
@@ -91,6 +93,14 @@ def play_on(
             if isinstance(events := attempt(game.act, seat, kind.tag, data), list):
                 return Move(seat, kind.tag, data, events)
     return None if game.listed.of_type(BellRang.tag, len(game.log) - 1) else _ring(game)
+
+
+def random_games(ruleset: Ruleset[Any], random: Random) -> Iterator[tuple[Game, Move]]:
+    for bell_chance in BELL_CHANCES:
+        game = Game(ruleset, dice_seed=str(random.random()))
+        for _ in range(MOVES):
+            if move := play_on(game, random, busy_seats(game), bell_chance=bell_chance):
+                yield game, move
 
 
 def _ring(game: Game) -> Move | None:

@@ -8,6 +8,7 @@ is gone through again, event by event, and the type of event that changed it is 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -97,8 +98,7 @@ class Tracer:
 
     def bystanders(self, first: int, last: int) -> Iterator[Seen]:
         """The events about the subject that are declared to leave the value alone."""
-        named = self._named
-        for order, event, _ in standing(self.log, self.overlay, first, last, lambda body: named in body):
+        for order, event, _ in standing(self.log, self.overlay, first, last, self._is_named):
             if isinstance(event, ShownEvent) and self._is_about(event) and not self._bears(event):
                 touched = may_change(self.declared[event.type], self.keys[:2], event)
                 yield Seen(order, event, None, None, touched)
@@ -118,7 +118,7 @@ class Tracer:
         self, state: CampaignState[Any], known: Look, start: int, end: int, *, closely: bool
     ) -> tuple[list[Seen], Look | None]:
         """With the last look, or None if the value changed unseen."""
-        seen, named = list[Seen](), self._named
+        seen = list[Seen]()
         fresh, sure = (
             False,
             True,
@@ -127,7 +127,7 @@ class Tracer:
         heads = tuple(f'{{"type":"{tag}"' for tag in bearing | self._watched)
 
         def may_bear(body: str) -> bool:
-            return closely or named in body or body.startswith(heads)
+            return closely or self._is_named(body) or body.startswith(heads)
 
         for order, event, own_entry in standing(self.log, self.overlay, start + 1, end, may_bear):
             if not (isinstance(event, ShownEvent) and (closely or self._bears(event))):
@@ -144,10 +144,11 @@ class Tracer:
             seen.append(Seen(order, event, before.value, known.value, before != known))
         return seen, None if not sure and known.value != (known := self.look(state)).value else known
 
-    @property
-    def _named(self) -> str:
-        """As an entry about the subject has it."""
-        return to_json(self.subject).decode()[:-1]
+    @cached_property
+    def _is_named(self) -> Callable[[str], bool]:
+        """True of every entry that `_is_about` is, and far quicker."""
+        own, whole = to_json(self.subject).decode()[:-1], to_json(self.keys[0]).decode()
+        return lambda body: own in body or whole in body
 
     def _bears(self, event: ShownEvent) -> bool:
         if event.type in self._watched:
@@ -157,4 +158,6 @@ class Tracer:
         return self._is_about(event)
 
     def _is_about(self, event: ShownEvent) -> bool:
-        return self.eyes.sees(event.audience) and is_about(event, self.subject)
+        """Also if it is about the whole, such as `clock`, of which the subject is a part."""
+        about = is_about(event, self.subject) or self.keys[0] in event.subjects
+        return about and self.eyes.sees(event.audience)

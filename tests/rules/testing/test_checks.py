@@ -15,6 +15,14 @@ LEAK = ("state.py", "side.sent if seat.sees(only(key)) else None", "side.sent")
 ONE_EXAMPLE = ("hill.py", "range(4)", "[1]")
 SENT = "        yield TroopsSent(side=self.side, troops=self.troops)"
 MUTATION = ("hill.py", SENT, f"        side.points += 1\n{SENT}")
+HALF_A_PIECE_ORDER = (
+    *("hill.py", "from rules.prose", "from rules.piece_orders import PieceOrder\nfrom rules.prose"),
+    *("hill.py", "SendTroops(Action[State]):", "SendTroops(PieceOrder[State]):\n    pieces = 'sides'"),
+)
+UNNOTED_READ = (
+    *("hill.py", 'look_up("side", self.side, state.sides)', "dict.get(state.sides, self.side)"),
+    *("hill.py", "self.troops > side.troops", "self.troops > side.troops or side.sent is not None"),
+)
 
 
 @pytest.fixture
@@ -136,8 +144,10 @@ def edited(tmp_path, monkeypatch, declared_codes):
         (
             "changes are declared",
             ("__init__.py", "ticks=", 'changes={"sent": ()}, ticks='),
-            "tag of no event",
+            "should be the tag of an event",
         ),
+        ("offers are accepted", HALF_A_PIECE_ORDER, "SendTroops needs a `candidates_for`"),
+        ("offers are accepted", UNNOTED_READ, "other actions than its rules give: send_troops"),
         ("names are declared", ("hill.py", '("R-1",)', '("R-9",)'), "TroopsSent .* cites R-9"),
         ("names are declared", ("hill.py", "only(self.side)", "only('west')"), "side:west, which is no side"),
         ("names are declared", ("rules.toml", "too_few_troops", "other"), "'too_few_troops': add it"),

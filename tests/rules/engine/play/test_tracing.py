@@ -14,8 +14,8 @@ from rules.engine.log.listed import ListedLog
 from rules.engine.log.replay import replay
 from rules.engine.play.explanations import Inquiry
 from rules.registry import installed
-from rules.testing.checks import require_declared_changes
 from rules.testing.game import Hall
+from rules.testing.shortcuts import require_declared_changes
 from tests.support.arctic import NORD, allocate, fight, order
 from tests.support.memory import Game
 
@@ -73,6 +73,22 @@ def test_a_lapse_takes_up_the_cards_of_a_side_that_it_is_not_about():
     assert [each.type for each in why.events] == ["fighters_allocated", "allocations_lapsed"]
 
 
+def test_a_part_of_the_clock_changes_with_the_events_about_the_clock():
+    game = Game().start()
+    game.act("umpire", "pause_clock")
+    game.act("umpire", "resume_clock")
+    assert [step.after for step in explained(game, "clock.seconds_left").steps] == [3600, None]
+
+
+def test_ships_off_one_table_change_what_can_be_shelled_on_the_next():
+    """AS-26"""
+    game = Game().start()
+    for available in (True, False):
+        game.act("umpire", "set_naval_gunfire", side="nato", table="bjerkvik", available=available)
+    why = explained(game, "tables.tromso-lyngen.naval_gunfire")
+    assert [step.after for step in why.steps] == [["nato", "pact"], ["pact"]]
+
+
 @pytest.mark.parametrize("hours", [0, 100])
 def test_a_lasting_change_is_found_although_it_is_declared_impossible(hours):
     game = Game(replace(ARCTIC, changes={**ARCTIC.changes, "co_lost": ()})).start()
@@ -95,7 +111,10 @@ def weekend():
 @pytest.mark.slow
 def test_no_event_of_a_weekend_changes_more_than_is_declared(weekend):
     state, events = replay(ARCTIC, weekend.log[:1]), [*map(codec_for(ARCTIC).read_event, weekend.log[1:])]
-    assert {each.type for each in events} >= ARCTIC.changes.keys() - {"allocations_lapsed"}
+    assert {each.type for each in events} >= ARCTIC.changes.keys() - {
+        "allocations_lapsed",
+        "naval_gunfire_set",
+    }
     for event in events:
         require_declared_changes(ARCTIC, state, event)
 
