@@ -43,7 +43,9 @@ class ProblemError(Exception):
 
     def response(self) -> HttpResponse:
         body = self.problem.model_dump_json(exclude_none=True)
-        return HttpResponse(body, CONTENT_TYPE, status=self.problem.status, headers=self.headers)
+        response = HttpResponse(body, CONTENT_TYPE, status=self.problem.status, headers=self.headers)
+        response._has_been_logged = self.problem.code == "recovery_waits"  # type: ignore[attr-defined]  # No fault.
+        return response
 
 
 def not_found(detail: str) -> ProblemError:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache, partial
+from itertools import starmap
 from typing import Any
 
 from django.utils import timezone
@@ -27,10 +28,11 @@ def require_new(
     campaign: Campaign, seat: Seat, request: ActionRequest, tap: Submission, *, in_a_batch: bool
 ) -> None:
     """A tap that says nothing of its time is questioned only in a batch, and only for its very numbers."""
-    if request.if_entered == "count":
-        return
     made_at = min(request.tapped_between) if request.tapped_between else request.occurred_at
-    if tap.on_behalf_of and request.if_entered == "ask":
+    if request.if_entered == "count":
+        if request.asked_at and request.asked_at < campaign.seq:
+            _refuse_like(campaign, seat, tap, made_at, since=entries.time_of(campaign, request.asked_at))
+    elif tap.on_behalf_of and request.if_entered == "ask":
         _refuse_like(campaign, seat, tap, None)
     elif tap.on_behalf_of:
         return
@@ -43,7 +45,7 @@ def require_new(
 
 
 def require_not_entered_since(campaign: Campaign, seat: Seat, tap: Submission, time: datetime) -> None:
-    _refuse_like(campaign, seat, tap, time, only_since=True)
+    _refuse_like(campaign, seat, tap, time, since=time)
 
 
 def _logged(
@@ -70,7 +72,7 @@ def _refuse_like(
     made_at: datetime | None,
     *,
     exactly: bool = False,
-    only_since: bool = False,
+    since: datetime | None = None,
 ) -> None:
     data = tap.as_input().data
     hour = data.get("hour") or min(campaign.hour if tap.hour is None else tap.hour, campaign.hour)
@@ -88,7 +90,7 @@ def _refuse_like(
 
     like = [
         quoted(each.text)
-        for each in _logged(campaign, seat, tap, made_at if only_since else None)
+        for each in _logged(campaign, seat, tap, since)
         if each.input
         and same_hour(each, each.input)
         and seat.at_table.sees(each.audience)
@@ -96,7 +98,8 @@ def _refuse_like(
     ]
     if like:
         whose = "its own phone has sent" if seat.role == Role.UMPIRE else "the umpire has entered"
-        detail = f"For this seat {whose} {' and '.join(like[-3:])} already. Is this the same thing?"
+        told = " and ".join([*like[-3:], f"{len(like) - 3} more"] if like[3:] else like)
+        detail = f"For this seat {whose} {told} already. Is this the same thing?"
         raise Refused("already_entered", None, detail)
 
 
@@ -108,8 +111,18 @@ def _last_outage(campaign: Campaign) -> datetime | None:
 
 def _alike(one: Json, other: Json, *, exactly: bool) -> bool:
     """About the same things, in the same turn. Numbers may differ: paper adds up what phones tap singly."""
-    return all(
-        one[name] == other[name]
-        for name in one.keys() & other.keys()
-        if exactly or name == "turn" or isinstance(one[name], str)
+    differing = {
+        name: (one[name], other[name]) for name in one.keys() & other.keys() if one[name] != other[name]
+    }
+    if exactly or "turn" in differing or any(isinstance(ours, str) for ours, _ in differing.values()):
+        return not differing
+    return not (differing and one.keys() == other.keys() and all(starmap(_names_others, differing.values())))
+
+
+def _names_others(ours: object, theirs: object) -> bool:
+    """As do two reports of losses, each by the names of its units."""
+    return (
+        isinstance(ours, dict)
+        and isinstance(theirs, dict)
+        and bool(ours and theirs and not ours.keys() & theirs)
     )

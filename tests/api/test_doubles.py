@@ -68,6 +68,34 @@ def test_the_umpire_can_be_asked_too_about_what_a_phone_has_sent(phones):
     assert code_of(phones, **typed) == "already_entered"
 
 
+def test_no_answers_only_for_what_the_question_told_of(phones, wall_clock):
+    typed = {"seat": "umpire", "on_behalf_of": NORD, "if_entered": "count"}
+    order(phones, "report_losses", vehicles=1)
+    asked_at = phones.state()["seq"]
+    wall_clock.wait(1)
+    again = order(phones, "report_losses", vehicles=2)["checkpoint"]["seq"]
+    wall_clock.wait(1)
+    order(phones, "roll_command")
+    assert [code_of(phones, **typed, asked_at=seq) for seq in (asked_at, again)] == ["already_entered", None]
+
+
+@pytest.mark.parametrize(
+    ("lost", "code"),
+    [
+        ({"units": {"NM135": 1}}, None),
+        ({"units": {"NM135": 1, "Leopard 1": 2}}, "already_entered"),
+        ({"units": {"NM135": 1}, "vehicles": 1}, "already_entered"),
+        ({"vehicles": 1}, "already_entered"),
+    ],
+)
+def test_the_loss_of_another_named_unit_is_another_thing(phones, lost, code):
+    order(phones, "report_losses", units={"Leopard 1": 1})
+    assert (
+        code_of(phones, "umpire", on_behalf_of=NORD, if_entered="ask", data={"battlegroup": NORD, **lost})
+        == code
+    )
+
+
 def test_nor_is_it_recovered_from_a_receipt_that_comes_late(phones, wall_clock):
     order(phones.back_up(), "report_losses", vehicles=2)
     wall_clock.wait(600)

@@ -174,6 +174,21 @@ def test_hours_are_typed_in_from_paper_and_a_late_queue_is_not_counted_twice(bro
     assert [group(campaign, seat)["losses"]["vehicles"] for seat in (NORD, TROMSO)] == [3, 1]
 
 
+def test_no_does_not_count_a_loss_that_arrived_while_the_question_was_open(browsers, live):
+    campaign = Campaign(live.http).start()
+    order(campaign, "report_losses", vehicles=1)
+    umpire = browsers.seat(campaign, "umpire")
+    tap(umpire, "Back from paper", "Pause", "Brigade Nord")
+    report_losses(umpire, 2)
+    expect(question := umpire.locator("#outbox .asked")).to_contain_text("1 vehicle")
+    order(campaign, "report_losses", vehicles=2)
+    tap(umpire, "No: count it too")
+    expect(question).to_contain_text("2 vehicles")
+    assert group(campaign)["losses"]["vehicles"] == 3
+    tap(umpire, "No: count it too")
+    eventually(lambda: group(campaign)["losses"]["vehicles"] == 5)
+
+
 def test_the_paper_screen_stops_a_clock_that_a_restore_has_held(hall, laptop):
     campaign = Campaign(laptop.start("--no-ticks").http, hour_seconds=1).start()
     campaign.act("umpire", "set_hour_length", seconds=3600)

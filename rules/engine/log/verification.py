@@ -103,7 +103,7 @@ class Verifier:
         )
 
     def _parsed(self, *, closely: bool = False) -> Iterator[FaceUp | Sealed | Closing]:
-        for seq, text in enumerate(filter(str.strip, self.lines()), start=1):
+        for seq, text in enumerate(texts := filter(str.strip, self.lines()), start=1):
             try:
                 line = _read_line(text)
                 if closely:
@@ -114,7 +114,8 @@ class Verifier:
                     raise Unsound(
                         "This is not a Watchkeeper export: its first line is not an entry."
                     ) from None
-                raise Unsound(f"Entry {seq}: this line is damaged, or is not an entry.") from None
+                cut = "" if next(texts, None) else " It is the last, so the file may be cut off."
+                raise Unsound(f"Entry {seq}: this line is damaged, or is not an entry.{cut}") from None
 
     def _check_entry(self, line: FaceUp | Sealed) -> None:
         seq = self.found.entries = self.found.entries + 1

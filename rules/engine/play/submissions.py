@@ -43,6 +43,11 @@ class ActionRequest(Strict):
         description="If it looks like something that an umpire has entered for the seat and hour: refuse it "
         "with `already_entered`, or count it too. Left out, only a tap that was queued is asked about.",
     )
+    asked_at: Annotated[int, Field(ge=1, le=2**53)] | None = Field(
+        None,
+        description="With `count`: the `seq` of that refusal's checkpoint. Anything like the tap that has "
+        "been logged since is asked about again.",
+    )
 
 
 @dataclass(frozen=True, slots=True)

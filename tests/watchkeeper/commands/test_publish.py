@@ -121,6 +121,7 @@ def test_an_export_that_cannot_be_used_is_told_why(run, game, command):
 
     for export, told in (
         (lines[:-1], "cut off"),
+        ([*lines[:1], lines[1][:40]], "cut off"),
         ([*lines[:1], lines[1][:40], "\n", *lines[2:]], "Entry 2: this line is damaged"),
         (signed([begun(log_format=2), *rest]), "needs a newer Watchkeeper"),
         (signed([begun(release="9.0"), *rest, rest[0] | {"type": "unheard_of"}]), "Release 9.0 wrote it"),

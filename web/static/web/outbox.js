@@ -18,6 +18,7 @@ import { keepReceipt, put, stored } from "./receipts.js";
  * @property {string} [detail]
  * @property {string} [code]
  * @property {import("./faults.js").Fault[]} [faults]
+ * @property {number} [askedAt] The question tells of nothing that was logged after this entry.
  * @property {number} [seq] Once the page has got this far, it shows what came of the tap.
  * @property {number} [shownAt] When it did.
  * @property {number} [until] When it leaves the tray.
@@ -108,7 +109,7 @@ export function settle(tap, answer) {
     if (answer.rule) faults[0].message += ` (${answer.rule})`;
     const detail = faults.map((fault) => fault.message).join(" ");
     const status = answer.code === "already_entered" ? "asked" : "refused";
-    return store({ ...tap, status, code: answer.code, faults, detail });
+    return store({ ...tap, status, code: answer.code, faults, detail, askedAt: answer.checkpoint?.seq });
   }
   keep(answer.checkpoint);
   keepReceipt(tap, answer.proof);

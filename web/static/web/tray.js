@@ -42,7 +42,9 @@ export function showTray() {
 
 /** By these, a player tells one report from another. @param {object} data */
 function numbersOf(data) {
-  const given = Object.entries(data).filter(([name, value]) => name !== "hour" && Number.isFinite(value));
+  const given = Object.entries(data)
+    .flatMap(([name, value]) => (value?.constructor === Object ? Object.entries(value) : [[name, value]]))
+    .filter(([name, value]) => name !== "hour" && Number.isFinite(value));
   const told = given.flatMap(([name, value]) => (value ? [`${name.replaceAll("_", " ")} ${value}`] : []));
   return told.length ? ` (${told.join(", ")})` : "";
 }
@@ -83,7 +85,7 @@ on("click", "#outbox button", ({ name, value }) => {
     store({ ...tap, again: false });
     send(tap.label, tap.action.type, tap.action.data, { on_behalf_of: tap.action.on_behalf_of });
   } else if (name === "count") {
-    const action = { ...tap.action, id: uuid(), if_entered: "count" };
+    const action = { ...tap.action, id: uuid(), if_entered: "count", asked_at: tap.askedAt };
     store({ order: tap.order, label: tap.label, action, status: "waiting" });
     forget(tap);
     flush();

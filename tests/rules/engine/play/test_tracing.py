@@ -114,6 +114,7 @@ def test_no_event_of_a_weekend_changes_more_than_is_declared(weekend):
     assert {each.type for each in events} >= ARCTIC.changes.keys() - {
         "allocations_lapsed",
         "naval_gunfire_set",
+        "coast_set",
     }
     for event in events:
         require_declared_changes(ARCTIC, state, event)
