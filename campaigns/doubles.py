@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache, partial
-from itertools import starmap
 from typing import Any
 
 from django.utils import timezone
@@ -111,12 +110,11 @@ def _last_outage(campaign: Campaign) -> datetime | None:
 
 def _alike(one: Json, other: Json, *, exactly: bool) -> bool:
     """About the same things, in the same turn. Numbers may differ: paper adds up what phones tap singly."""
-    differing = {
-        name: (one[name], other[name]) for name in one.keys() & other.keys() if one[name] != other[name]
-    }
-    if exactly or "turn" in differing or any(isinstance(ours, str) for ours, _ in differing.values()):
-        return not differing
-    return not (differing and one.keys() == other.keys() and all(starmap(_names_others, differing.values())))
+    differing = [name for name in one.keys() & other.keys() if one[name] != other[name]]
+    if any(exactly or name == "turn" or isinstance(one[name], str) for name in differing):
+        return False
+    only_in_names = one.keys() == other.keys() and all(_names_others(one[n], other[n]) for n in differing)
+    return not (differing and only_in_names)
 
 
 def _names_others(ours: object, theirs: object) -> bool:

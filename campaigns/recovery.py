@@ -91,10 +91,10 @@ class _Recovery:
         item.row.save(update_fields=["recovered_at"])
         receipt = log.take(self.campaign, referee, seat, request, partial(self._read, seat, request, proof))
         if receipt.code:
-            asks = ["Its phone will ask that, and it counts only if it is not."] * (
-                receipt.code == "already_entered"
-            )
-            return Outcome(result="refused", sentences=[*(fault.message for fault in receipt.faults), *asks])
+            sentences = [fault.message for fault in receipt.faults]
+            if receipt.code == "already_entered":
+                sentences.append("Its phone will ask that, and it counts only if it is not.")
+            return Outcome(result="refused", sentences=sentences)
         same = mark(receipt.sentences) == proof.sentences
         return Outcome(result="same" if same else "different", sentences=receipt.sentences)
 

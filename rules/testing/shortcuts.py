@@ -17,7 +17,7 @@ from rules.prose import listed
 from rules.ruleset import Ruleset
 from rules.testing.faults import Fault, place_of, require_same
 from rules.testing.game import Game
-from rules.testing.random_play import random_games
+from rules.testing.random_play import busy_seats, random_games
 from rules.values import Json
 
 
@@ -36,28 +36,26 @@ def changes_are_declared(ruleset: Ruleset[Any], random: Random) -> str | None:
     for game, move in random_games(ruleset, random) if untried else ():
         state = game.listed.state_at(len(game.log) - len(move.events))
         for event in move.events:
-            require_declared_changes(ruleset, state, event)
+            require_declared_changes(game, state, event)
             untried.discard(event.type)
     return f"Random play never came to {listed(sorted(untried))}." if untried else None
 
 
-def require_declared_changes(ruleset: Ruleset[Any], state: CampaignState[Any], event: Record) -> None:
+def require_declared_changes(game: Game, state: CampaignState[Any], event: Record) -> None:
     """Applies the event, and holds what it changed for each kind of seat to the ruleset's `changes`."""
-    declared = ruleset.changes.get(event.type)
-    seats = (
-        []
-        if declared is None
-        else [*{(each.role, each.side): each for each in state.seats.values()}.values()]
-    )
+    if (declared := game.ruleset.changes.get(event.type)) is None:
+        apply(state, event, None)
+        return
+    seats = [game.campaign.seats[name] for name in busy_seats(game)]
 
     def views() -> list[Json]:
         clock = {"clock": view_clock(state).model_dump(mode="json")}
-        return [clock | ruleset.view(state.game, seat).model_dump(mode="json") for seat in seats]
+        return [clock | game.ruleset.view(state.game, seat).model_dump(mode="json") for seat in seats]
 
     before = views()
     apply(state, event, None)
     for change in chain.from_iterable(map(differences, before, views())):
-        if not may_change(declared or (), change.path, event):
+        if not may_change(declared, change.path, event):
             raise Fault(
                 f"{place_of(type(event.data))} changes {'.'.join(change.path)}: add that to `changes`."
             )

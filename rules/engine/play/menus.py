@@ -7,6 +7,7 @@ tried again only if it read something that has changed since.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
@@ -69,7 +70,10 @@ class _Trials:
     seat: Seat
     changed: set[Place] | None  # None for more than pieces.
     _reads: set[Place] = field(default_factory=set)
-    _game: Any = None
+
+    @cached_property
+    def _game(self) -> Any:
+        return watched(self.moment.campaign.game, self._reads)
 
     def batches(self, kind: Kind, known: list[Batch] | None) -> list[Batch]:
         if kind.of_campaign:  # These read the desk, the clock and the log too.
@@ -85,7 +89,7 @@ class _Trials:
         return iter(getattr(self.moment.campaign.game, kind.pieces) if issubclass(kind, PieceOrder) else [""])
 
     def _batch(self, kind: Kind, key: str) -> Batch:
-        game = self._game = self._game or watched(self.moment.campaign.game, self._reads)
+        game = self._game
         self._reads.clear()
         if issubclass(kind, PieceOrder):
             return self._tried(game, kind.candidates_for(game, self.seat, key))
@@ -93,12 +97,9 @@ class _Trials:
 
     def _tried(self, subject: Any, candidates: Iterable[Action[Any]]) -> Batch:
         found = accepted(self.moment.campaign, subject, self.seat, candidates)
-        if not found:
-            return Batch(found, b"", tuple(self._reads))
         labels = [each.action.choice_label(subject) for each in found]
-        return Batch(
-            found, to_json((found, labels, found[-1].action.offered_until(subject))), (*self._reads,)
-        )
+        basis = to_json((found, labels, found[-1].action.offered_until(subject))) if found else b""
+        return Batch(found, basis, tuple(self._reads))
 
 
 def _basis(batches: list[Batch]) -> list[bytes]:

@@ -105,9 +105,8 @@ class Tracer:
 
     def _strides(self, since: int, last: int) -> Iterator[tuple[int, int]]:
         """Between them is nothing that can change the value."""
-        tags = {each.tag for each in codec_for(self.log.ruleset).events}
-        tags -= {tag for tag, paths in self.declared.items() if not may_change(paths, self.keys)}
-        places = {*self.log.places_of(tags, since + 1, last), *self.overlay, last}
+        undeclared = {each.tag for each in codec_for(self.log.ruleset).events} - self.declared.keys()
+        places = {*self.log.places_of(undeclared | self._bearing, since + 1, last), *self.overlay, last}
         stride = max(STRIDE, (last - since) // MOST_STRIDES)
         within = sorted(seq for seq in places if since < seq <= last)
         for _, group in groupby(within, lambda seq: (seq - since) // stride):
@@ -119,12 +118,9 @@ class Tracer:
     ) -> tuple[list[Seen], Look | None]:
         """With the last look, or None if the value changed unseen."""
         seen = list[Seen]()
-        fresh, sure = (
-            False,
-            True,
-        )  # Whether the last look was at this very state, or its value at least holds.
-        bearing = {tag for tag, paths in self.declared.items() if may_change(paths, self.keys)}
-        heads = tuple(f'{{"type":"{tag}"' for tag in bearing | self._watched)
+        fresh = False  # The last look was at this very state,
+        sure = True  # or its value at least holds.
+        heads = tuple(f'{{"type":"{tag}"' for tag in self._bearing | self._watched)
 
         def may_bear(body: str) -> bool:
             return closely or self._is_named(body) or body.startswith(heads)
@@ -143,6 +139,11 @@ class Tracer:
                 self._watched.add(event.type)
             seen.append(Seen(order, event, before.value, known.value, before != known))
         return seen, None if not sure and known.value != (known := self.look(state)).value else known
+
+    @property
+    def _bearing(self) -> set[str]:
+        """The types that are declared able to change the value."""
+        return {tag for tag, paths in self.declared.items() if may_change(paths, self.keys)}
 
     @cached_property
     def _is_named(self) -> Callable[[str], bool]:

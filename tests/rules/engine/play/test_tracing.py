@@ -117,7 +117,7 @@ def test_no_event_of_a_weekend_changes_more_than_is_declared(weekend):
         "coast_set",
     }
     for event in events:
-        require_declared_changes(ARCTIC, state, event)
+        require_declared_changes(weekend, state, event)
 
 
 @pytest.mark.slow
