@@ -65,7 +65,7 @@ class SeatEndpoint(Endpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        seat = self.find_seat(_token_of(request, kwargs["campaign"]))
+        seat = self.find_seat(token_of(request, kwargs["campaign"]))
         if seat is None:
             raise ProblemError(401, "unauthenticated", "This token belongs to no seat.")
         if str(seat.campaign_id) != kwargs["campaign"].lower():
@@ -130,7 +130,7 @@ def cookie_name(campaign: object, seat: str) -> str:
     return f"seat.{campaign}.{seat}"
 
 
-def _token_of(request: Request, campaign: str) -> str:
+def token_of(request: HttpRequest, campaign: str) -> str:
     """Our own pages name a seat whose token is in a cookie.
 
     Another site cannot send that header without a preflight, which never allows it.

@@ -8,25 +8,32 @@ import asyncio
 import re
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
+from uuid import UUID
 from weakref import WeakValueDictionary
 
 from a2wsgi.wsgi import build_environ
+from django.core.exceptions import DisallowedHost
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections
 from django.http import HttpResponse
 
-from api.problems import OUTAGE
+from api.endpoint import token_of
+from api.problems import OUTAGE, ProblemError
 from api.uploads import Application, Message, Receive, Send
 from campaigns import group_commit
 from campaigns.giving_way import right_of_way
 from rules.engine.corrections.rulings import IssueRuling
 
 WRITES = re.compile(r"/api/v1/campaigns/([^/]+)/actions(?:/batch)?")
+ACTION_ID = re.compile(rb'"id": ?"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')  # As clients write it.
 AT_ONCE = 2  # Of one sender's requests, and of a campaign's long ones.
 MOST_TOGETHER = 20
+# After a crowd, its answers go out before a straggler starts a group alone, for which all the rest would wait.
+GATHER_SECONDS = 0.002
 SHORT_BYTES = 2000  # A longer request, or a ruling, has a thread to itself so that taps do not wait for it.
 
 Group = Callable[[list[Any]], list[HttpResponse]]
@@ -51,11 +58,21 @@ def answering(django: WSGIHandler) -> Group:
         close_old_connections()
         try:
             requests = [partial(answer, each, environs) for each in environs]
-            return group_commit.together(requests, failed=lambda response: response.status_code >= 500)
+            return group_commit.together(requests, lambda made: made.status_code >= 500, *_named_in(environs))
         finally:
             close_old_connections()
 
     return answer_all
+
+
+def _named_in(environs: list[Any]) -> tuple[list[str], list[UUID]]:
+    """Their tokens and actions. Whatever is wrong with a request is told when it is answered."""
+    tokens, actions = [], list[UUID]()
+    for each in environs:
+        actions += (UUID(found.decode()) for found in ACTION_ID.findall(each["wsgi.input"].getvalue()))
+        with suppress(ProblemError, DisallowedHost, ValueError):
+            tokens.append(token_of(request := WSGIRequest(each), request.path.split("/")[4]))
+    return tokens, actions
 
 
 class WriteQueue:
@@ -107,6 +124,8 @@ class WriteQueue:
                 if not answer.cancelled():
                     error = answers.exception()
                     answer.set_exception(error) if error else answer.set_result(answers.result()[index])
+            if len(queue) < len(group) - 1:
+                await asyncio.sleep(GATHER_SECONDS)
         del self._queues[campaign]
 
 

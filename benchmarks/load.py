@@ -15,7 +15,7 @@ from benchmarks import rig
 from benchmarks.rig import Row, compared, serving
 from campaigns.models import Seat
 
-CLIENTS, SECONDS, ROUNDS = 20, 2, 3
+CLIENTS, SECONDS, ROUNDS = 20, 2, 9
 Request = Callable[[], bytes]
 
 

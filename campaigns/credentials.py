@@ -3,7 +3,9 @@
 import hmac
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -18,6 +20,8 @@ from rules import seats
 # No character that is easily read as another: 0/O/Q, 1/I/L, 2/Z, 5/S, 6/G, 8/B, U/V.
 CODE_ALPHABET = "ACDEFHJKMNPRTWXY3479"
 CODE_LENGTH = 10
+
+_expected: ContextVar[dict[str, Seat | None]] = ContextVar("expected")  # By digest. None until it is read.
 
 
 class Holder(NamedTuple):
@@ -55,6 +59,7 @@ def reissue(seat: Seat, sparing: str = "") -> None:
     """A new join code. The old one stops working, and so does each token but the one with that digest."""
     _give_new_code(seat)
     seat.tokens.exclude(digest=sparing).delete()
+    _expected.get({}).clear()
 
 
 def join_code(seat: Seat) -> str:
@@ -74,7 +79,20 @@ def new_token(seat: Seat) -> str:
 
 
 def by_token(token: str) -> Seat | None:
-    return statements.seat_by_token(_digest(token)) or _readmit(token)
+    digest, expected = _digest(token), _expected.get({})
+    if not expected.get(digest):
+        expected |= statements.seats_by_token({digest, *expected})
+    return expected.pop(digest, None) or _readmit(token)
+
+
+@contextmanager
+def expecting(tokens: Iterable[str]) -> Iterator[None]:
+    """This thread is about to ask for each of these, so the first question reads them all."""
+    before = _expected.set(dict.fromkeys(map(_digest, tokens)))
+    try:
+        yield
+    finally:
+        _expected.reset(before)
 
 
 def awaited(token: str) -> Seat | None:
@@ -119,7 +137,7 @@ def _readmit(token: str) -> Seat | None:
     with transaction.atomic():
         for seat in same.select_for_update(no_key=True):
             Token.objects.get_or_create(digest=_digest(token), seat=seat)
-    return statements.seat_by_token(_digest(token))
+    return next(iter(statements.seats_by_token([_digest(token)]).values()), None)
 
 
 @transaction.atomic

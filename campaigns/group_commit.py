@@ -1,6 +1,6 @@
 """Actions that wait for the same campaign are committed together, with one sync of the disk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import Error as DatabaseError
 
-from campaigns import log
+from campaigns import credentials, log, statements
 from campaigns.models import Campaign
 
 T = TypeVar("T")
@@ -22,6 +22,7 @@ class _Spoiled(Exception):
 @dataclass
 class _Group:
     transaction: ExitStack
+    actions: Collection[UUID]
     campaign: Campaign | None = None  # Once one of them has needed the lock.
     spoiled: bool = False
 
@@ -29,11 +30,19 @@ class _Group:
 _group: ContextVar[_Group | None] = ContextVar("group", default=None)
 
 
-def together(requests: Sequence[Callable[[], T]], failed: Callable[[T], bool]) -> list[T]:
-    """Their answers, once all is committed. If one fails nothing is, and each is done again by itself."""
+def together(
+    requests: Sequence[Callable[[], T]],
+    failed: Callable[[T], bool],
+    tokens: Collection[str],
+    actions: Collection[UUID],
+) -> list[T]:
+    """Their answers, once all is committed. If one fails nothing is, and each is done again by itself.
+
+    The tokens and actions that they seem to have are looked up together. Any other costs a query of its own.
+    """
     if len(requests) > 1:
-        with suppress(_Spoiled, DatabaseError), ExitStack() as transaction:
-            transaction.callback(_group.reset, _group.set(group := _Group(transaction)))
+        with suppress(_Spoiled, DatabaseError), credentials.expecting(tokens), ExitStack() as transaction:
+            transaction.callback(_group.reset, _group.set(group := _Group(transaction, actions)))
             answers = []
             for request in requests:
                 answers.append(request())
@@ -51,7 +60,9 @@ def locked(campaign_id: UUID) -> Iterator[Campaign]:
             yield campaign
         return
     group.spoiled = True  # Unless it gets to the end.
-    group.campaign = group.campaign or group.transaction.enter_context(log.locked(campaign_id))
+    if group.campaign is None:
+        group.campaign = group.transaction.enter_context(log.locked(campaign_id))
+        group.campaign.writing.receipts = statements.receipts_of(group.campaign, group.actions)
     assert group.campaign.id == campaign_id
     yield group.campaign
     group.spoiled = False

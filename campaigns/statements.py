@@ -19,23 +19,22 @@ M = TypeVar("M", bound=models.Model)
 
 
 MOST_HELD = 2000  # Rows.
-_RECEIPT = "SELECT seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action = %s"
+_RECEIPTS = "SELECT action, seat_id, request, body FROM campaigns_receipt WHERE campaign_id = %s AND action"
 
 
 @cache
-def _token_statement() -> str:
-    return f"""SELECT {_columns(Seat)}, {_columns(Campaign)} FROM campaigns_token
+def _tokens() -> str:
+    return f"""SELECT digest, {_columns(Seat)}, {_columns(Campaign)} FROM campaigns_token
         JOIN campaigns_seat ON campaigns_seat.id = seat_id
-        JOIN campaigns_campaign ON campaigns_campaign.id = campaign_id WHERE digest = %s"""
+        JOIN campaigns_campaign ON campaigns_campaign.id = campaign_id WHERE digest"""
 
 
-def seat_by_token(digest: str) -> Seat | None:
-    rows = _run(_token_statement(), [digest])
-    if not rows:
-        return None
-    seat = _instance(Seat, rows[0])
-    seat.campaign, seat.token_digest = _instance(Campaign, rows[0][len(_fields(Seat)) :]), digest
-    return seat
+def seats_by_token(digests: Collection[str]) -> dict[str, Seat]:
+    seats = {}
+    for digest, *row in _run(f"{_tokens()} IN {_marks(digests)}", [*digests]):
+        seat = seats[digest] = _instance(Seat, row)
+        seat.campaign, seat.token_digest = _instance(Campaign, row[len(_fields(Seat)) :]), digest
+    return seats
 
 
 def locked_campaign(key: UUID) -> Campaign:
@@ -46,8 +45,14 @@ def locked_campaign(key: UUID) -> Campaign:
 
 
 def receipt_of(campaign: Campaign, action: UUID) -> Stored | None:
-    found = campaign.writing.receipts.get(action)
-    return found or next(iter(_run(_RECEIPT, [campaign.id.hex, action.hex])), None)
+    known = campaign.writing.receipts
+    return known[action] if action in known else receipts_of(campaign, [action])[action]
+
+
+def receipts_of(campaign: Campaign, actions: Collection[UUID]) -> dict[UUID, Stored | None]:
+    values = [campaign.id.hex, *(each.hex for each in actions)]
+    rows = _run(f"{_RECEIPTS} IN {_marks(actions)}", values) if actions else []
+    return dict.fromkeys(actions) | {UUID(str(row[0])): row[1:] for row in rows}
 
 
 def entries(campaign: Campaign, condition: str, *values: Any) -> list[Row]:
@@ -71,7 +76,7 @@ def entries_of_seats(campaign: Campaign, seat: str | None, like: str, since: dat
 def places_of(campaign: Campaign, tags: Collection[str], first: int, last: int) -> list[int]:
     sql = "SELECT seq FROM campaigns_entry WHERE campaign_id = %s AND seq BETWEEN %s AND %s AND type IN"
     values = [campaign.id.hex, first, last, *tags]
-    return [seq for (seq,) in _run(f"{sql} ({', '.join(['%s'] * len(tags))})", values, campaign._state.db)]
+    return [seq for (seq,) in _run(f"{sql} {_marks(tags)}", values, campaign._state.db)]
 
 
 def last_action_of(campaign: Campaign, seat: str) -> str | None:
@@ -101,7 +106,7 @@ def held_back(campaign: Campaign) -> Iterator[None]:
     """Its new rows go together at the end, or just before any other statement, which so never misses them."""
 
     def first_send(execute: Callable[..., Any], sql: str, *more: Any) -> Any:
-        if sql not in (_RECEIPT, _token_statement()):  # Every action runs these, and neither needs them.
+        if not sql.startswith((_RECEIPTS, _tokens())):  # Any action may run these, and neither needs them.
             _send(campaign)
         return execute(sql, *more)
 
@@ -128,7 +133,7 @@ def _send(campaign: Campaign) -> None:
     writing = campaign.writing
     tables, changes, writing.rows, writing.columns = writing.rows, writing.columns, {}, {}
     for model, rows in tables.items():
-        names, marks = ", ".join(f'"{name}"' for name in rows[0]), f"({', '.join(['%s'] * len(rows[0]))})"
+        names, marks = ", ".join(f'"{name}"' for name in rows[0]), _marks(rows[0])
         for start in range(0, len(rows), 500):
             some = rows[start : start + 500]
             values = [value for row in some for value in _prepared(model, row)]
@@ -144,6 +149,10 @@ def _run(sql: str, values: Sequence[Any], database: str | None = None) -> list[A
     with connections[database or DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall()) if sql.startswith("SELECT") else []
+
+
+def _marks(values: Collection[Any]) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
 
 
 def _prepared(model: type[models.Model], row: dict[str, Any]) -> list[Any]:

@@ -9,6 +9,7 @@ import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import OperationalError, connection
 from django.test import RequestFactory
+from django.test.utils import CaptureQueriesContext
 from pydantic_core import from_json
 
 from api.write_queue import answering
@@ -54,6 +55,32 @@ def test_each_gets_its_own_answer_from_one_commit(campaign, monkeypatch):
     assert (len(commits), answers[0].content) == (1, answers[2].content)
     assert [group(campaign, seat)["losses"]["vehicles"] for seat in (NORD, TROMSO)] == [0, 1]
     assert_live_state_is_the_logs(campaign)
+
+
+def test_a_crowd_costs_no_more_statements_than_two(campaign):
+    def statements_for(seats):
+        with CaptureQueriesContext(connection) as run:
+            answers = together(campaign, *(action("roll_command", seat) for seat in seats))
+        assert {each.status_code for each in answers} == {201}
+        return len(run)
+
+    seats = [*campaign.start().view()["battlegroups"]]
+    assert len(seats) > 4
+    assert 0 < statements_for(seats) <= statements_for(seats[:2])
+
+
+def test_an_action_of_an_earlier_group_is_known_however_its_id_is_written(campaign):
+    losses = [action("report_losses", seat, vehicles=1) for seat in (NORD, TROMSO)]
+    first = together(campaign.start(), *losses)
+    losses[1][1]["id"] = losses[1][1]["id"].upper()
+    assert [each.content for each in together(campaign, *losses)] == [each.content for each in first]
+    assert [group(campaign, seat)["losses"]["vehicles"] for seat in (NORD, TROMSO)] == [1, 1]
+
+
+def test_a_reissue_shuts_out_the_old_token_later_in_its_own_group(campaign):
+    reissue = "umpire", {"id": str(uuid4()), "type": "reissue_seat", "data": {"seat": NORD}}
+    rolls = [action("roll_command", seat) for seat in (NORD, TROMSO)]
+    assert [each.status_code for each in together(campaign.start(), reissue, *rolls)] == [201, 401, 201]
 
 
 @pytest.mark.parametrize("where", [(RollCommand, "decide"), (CommandRolled, "evolve")])
