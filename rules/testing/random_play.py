@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from rules.decisions import may_send
 from rules.engine.desk.clock import BellRang
 from rules.engine.log.records import Record
+from rules.engine.play.submissions import data_of
 from rules.malformed import Malformed
 from rules.refusals import Refused
 from rules.ruleset import Action, Ruleset
@@ -72,7 +73,7 @@ def ways(game: Game, random: Random, seat: str, kind: type[Action[Any]]) -> Iter
     """Some of the kind's candidates. Trying them is far quicker than listing all that is allowed."""
     found = list(kind.candidates(game.campaign.game, game.campaign.seats[seat]))
     for way in random.sample(found, min(len(found), WAYS_TRIED)):
-        yield vary(random, kind.editable, way.model_dump(mode="json", exclude_none=True))
+        yield vary(random, kind.editable, data_of(way))
 
 
 def play_on(

@@ -9,7 +9,7 @@ from rules.engine.campaign import DeskAction, Log, is_correctable
 from rules.engine.corrections.history import Played, as_public, find, unknown
 from rules.engine.log.codec import codec_for
 from rules.engine.log.records import Input
-from rules.engine.play.submissions import require_faces
+from rules.engine.play.submissions import data_of, require_faces
 from rules.malformed import Malformed
 from rules.prose import quoted
 from rules.refusals import Forbidden, Refused
@@ -155,7 +155,7 @@ def _read_amendment(log: Log, was: Input, data: dict[str, JsonValue] | None, wit
     if data is None:
         return action
     if not all(name in data for name, field in action.sent_fields().items() if field.is_required()):
-        data = action.model_dump(mode="json", exclude_none=True) | data
+        data = data_of(action) | data
     if action.of_campaign and was.data.get("private"):  # Leaving that out never publishes it.
         data = {"private": True, **data}
     return codec.read_request(was.type, data, within)

@@ -13,6 +13,7 @@ from rules.engine.campaign import CampaignState, Log, Moment, Workings
 from rules.engine.log.codec import codec_for
 from rules.engine.play.decisions import require_free_names, require_play_goes_on
 from rules.engine.play.labels import labels_for
+from rules.engine.play.submissions import data_of
 from rules.names import Names
 from rules.refusals import Refused
 from rules.ruleset import Action, Ruleset
@@ -42,8 +43,9 @@ class Offer(NamedTuple):
 
     @property
     def data(self) -> dict[str, Any]:
-        return self.action.model_dump(
-            mode="json", exclude_none=True, exclude_defaults=self.action.of_campaign
+        action = self.action
+        return (
+            action.model_dump(mode="json", exclude_defaults=True) if action.of_campaign else data_of(action)
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -63,16 +64,21 @@ class Submission:
     rolled_before: tuple[int, ...] = ()  # The faces that its seat saw before a restore lost it.
 
     def as_input(self) -> Input:
-        kind, data = type(self.action), self.action.model_dump(mode="json", exclude_none=True)
         return Input(
-            type=kind.tag,
-            version=kind.version,
-            data=data,
+            type=self.action.tag,
+            version=self.action.version,
+            data=data_of(self.action),
             dice=self.dice,
             total=self.total,
             occurred_at=self.occurred_at,
             hour=self.hour,
         )
+
+
+def data_of(action: Action[Any]) -> dict[str, Any]:
+    """As a client would send it. Nulls are left out, unless it would then be read as another action."""
+    given = partial(action.model_dump_json, exclude_defaults=True)
+    return action.model_dump(mode="json", exclude_none=given() == given(exclude_none=True))
 
 
 def read_submission(ruleset: Ruleset[Any], request: ActionRequest) -> Submission:
