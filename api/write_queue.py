@@ -32,7 +32,7 @@ WRITES = re.compile(r"/api/v1/campaigns/([^/]+)/actions(?:/batch)?")
 ACTION_ID = re.compile(rb'"id": ?"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')  # As clients write it.
 AT_ONCE = 2  # Of one sender's requests, and of a campaign's long ones.
 MOST_TOGETHER = 20
-# After a crowd, its answers go out before a straggler starts a group alone, for which all the rest would wait.
+# A crowd's answers go out before a straggler starts a group alone, for which all the rest would wait.
 GATHER_SECONDS = 0.002
 SHORT_BYTES = 2000  # A longer request, or a ruling, has a thread to itself so that taps do not wait for it.
 

@@ -13,7 +13,7 @@ from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import Row
 
-BATCH = 2000
+BATCH = 500  # Rows. More no longer stay in the processor's cache while they are replayed.
 
 
 def between(campaign: Campaign, first: int, last: int) -> Iterator[Entry]:
