@@ -3,18 +3,20 @@
 import json
 import re
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from typing import Literal
 
 from django.db import transaction
 from pydantic import Field
 
-from campaigns import doubles, log, lost, placing
+from campaigns import doubles, entries, log, lost, placing
 from campaigns.lost import Item
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import as_refusal
 from campaigns.stamps import Proof, Stamp, mark
-from rules.engine.desk.recovery import EndRecovery, step_towards
+from rules.engine.desk.recovery import EndRecovery, FollowLostClock, step_towards
+from rules.engine.desk.schedule import FollowSchedule, SittingBegan, SittingEnded, has_begun_since
 from rules.engine.log.codec import codec_for
 from rules.engine.play.referee import Referee
 from rules.engine.play.submissions import ActionRequest, Submission, read_submission
@@ -54,6 +56,7 @@ class _Recovery:
     umpire: Seat
     unsettled: bool
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    followed_to: datetime | None = None  # The time whose clock has been brought back.
 
     def run(self) -> None:
         for item in lost.waiting(self.campaign):
@@ -68,11 +71,14 @@ class _Recovery:
         unplaced = [key for key, outcome in self.outcomes.items() if outcome.result == "no_seat"]
         self.campaign.hand_ins.filter(waiting=True).exclude(key__in=unplaced).update(waiting=False)
         referee = log.referee_at(self.campaign)
-        referee.by_system(EndRecovery())
+        referee.by_system(self._ending(referee))
         log.append(self.campaign, referee)
 
     def _with_the_clock_of(self, stamp: Stamp) -> Referee:
         """What time made due before a bell, such as a courier, is done before it here too."""
+        if self.followed_to is None:
+            self._stop_what_the_schedule_started(stamp.at)
+        self.followed_to = stamp.at
         while True:
             referee = log.referee_at(self.campaign, stamp.at)
             step = step_towards(referee.state, stamp.hour, stamp.next_bell_at, stamp.at)
@@ -83,6 +89,24 @@ class _Recovery:
             if not referee.written:
                 return referee
             log.append(self.campaign, referee)
+
+    def _stop_what_the_schedule_started(self, lost_at: datetime) -> None:
+        """As of that start, so that the hour has what it had left before."""
+        referee = log.referee_at(self.campaign, entries.last_time_of(self.campaign, SittingBegan.tag))
+        if self.unsettled and referee.state.clock.next_bell_at and has_begun_since(referee.state, lost_at):
+            referee.by_system(FollowLostClock(rings=False, next_bell_at=None))
+            log.append(self.campaign, referee)
+
+    def _ending(self, referee: Referee) -> EndRecovery:
+        """Since the lost play the schedule has run the backup's clock, which the recovery has replaced."""
+        if (since := self.followed_to) is None or not log.has(self.campaign, FollowSchedule):
+            return EndRecovery()
+        ended = entries.of_type(self.campaign, SittingEnded.tag, self.campaign.restored_seq)
+        times = (codec_for(self.campaign.ruleset).read_fact(each.body).data.sitting.until for each in ended)
+        return EndRecovery(
+            sitting_ended_at=next((each for each in times if each > since), None),
+            sitting_began=has_begun_since(referee.state, since),
+        )
 
     def _take(self, referee: Referee, item: Item, request: ActionRequest, proof: Proof) -> Outcome:
         if (seat := self.campaign.seats.filter(name=item.row.seat).first()) is None:

@@ -14,6 +14,7 @@ from rules.engine.log.verification import Verifier
 from rules.registry import installed
 from tests.support import playing_umpires
 from tests.support.arctic import NORD, RIFLES, TROMSO, allocate, contest, group, order
+from tests.support.forgery import proved
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import bearer
 from tests.support.restores import STAMP, Phones
@@ -44,7 +45,9 @@ def lost(campaign, **query):
 
 def verified(campaign):
     campaign.act("umpire", "end_campaign")
-    return Verifier(campaign.get("umpire", "export").text.splitlines, io.BytesIO()).verify()
+    lines = campaign.get("umpire", "export").text.splitlines()
+    assert proved(lines).checked_to == campaign.state()["seq"]
+    return Verifier(lambda: lines, io.BytesIO()).verify()
 
 
 def test_two_hours_come_back_in_order_with_their_bells_dice_and_cards(phones, wall_clock):
@@ -319,3 +322,55 @@ def test_no_seat_learns_a_secret_on_the_way(phones):
     phones.recover()
     seen = [each.get("type") for each in phones.events(seat="pact-umpire")[2:]]
     assert seen == ["campaign_restored", "recovery_began", None, "recovery_ended"]
+
+
+def schedule(phones, now, *minutes):
+    """It is in the backup."""
+    times = [[(now + timedelta(minutes=each)).isoformat() for each in span] for span in minutes]
+    phones.act("umpire", "set_schedule", sittings=[{"from": start, "until": end} for start, end in times])
+    phones.back_up()
+
+
+@pytest.mark.parametrize("bells", [0, 1])
+def test_a_sitting_that_ended_while_the_laptop_was_dead_leaves_the_clock_paused(phones, wall_clock, bells):
+    schedule(phones, wall_clock.now, (0, 60 * bells + 40))
+    if bells:
+        timer_rings(phones, wall_clock)
+    wall_clock.wait(30 * 60)
+    order(phones, "report_losses", vehicles=2)
+    wall_clock.wait(15 * 60)
+    submitting.ring(UUID(phones.restore().id), 1)
+    phones.hand_in().recover()
+    clock = phones.state()["clock"]
+    assert (clock["hour"], clock["status"], clock["seconds_left"]) == (1 + bells, "paused", 20 * 60)
+    assert group(phones)["losses"]["vehicles"] == 2
+    verified(phones)
+
+
+def test_a_clock_that_the_umpire_ran_on_after_the_sitting_comes_back_running(phones, wall_clock):
+    schedule(phones, wall_clock.now, (0, 10))
+    wall_clock.wait(15 * 60)
+    phones.act("umpire", "resume_clock")
+    order(phones, "report_losses", vehicles=2)
+    before = phones.state()["clock"]
+    wall_clock.wait(5 * 60)
+    submitting.ring(UUID(phones.restore().id), 1)
+    phones.hand_in().recover()
+    assert phones.state()["clock"] == before
+
+
+@pytest.mark.parametrize(
+    ("backed_up", "tapped", "next_at"), [(0, 30, 600), (0, 45, 50), (0, 50, 600), (45, 50, 600)]
+)
+def test_the_next_sitting_has_what_was_left_of_the_hour(phones, wall_clock, backed_up, tapped, next_at):
+    schedule(phones, began := wall_clock.now, (0, 40), (next_at, 900))
+    wall_clock.wait(60 * backed_up)
+    submitting.ring(UUID(phones.id), 1)
+    phones.back_up()
+    wall_clock.wait(60 * (tapped - backed_up))
+    order(phones, "report_losses", vehicles=2)
+    wall_clock.now = began + timedelta(minutes=next_at + 5)
+    phones.restore().hand_in().recover()
+    bell = datetime.fromisoformat(phones.state()["clock"]["next_bell_at"])
+    assert bell == wall_clock.now + timedelta(minutes=20)
+    verified(phones)
