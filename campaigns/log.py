@@ -222,6 +222,7 @@ def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:
         hour=state.game.hour,
         recorded_at=state.recorded_at,
         next_bell_at=state.clock.next_bell_at,
+        paused_with=state.clock.paused_with,
         next_duty_at=duties.next_due(state),
         ended=state.ended,
         corrected_at=corrected_at or campaign.corrected_at,

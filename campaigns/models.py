@@ -46,6 +46,7 @@ class Campaign(models.Model):
     hour = models.IntegerField(default=0)
     recorded_at = models.DateTimeField()
     next_bell_at = models.DateTimeField(null=True, db_index=True)
+    paused_with = models.FloatField(null=True)  # Seconds left of the hour.
     next_duty_at = models.DateTimeField(null=True, db_index=True)  # Of a courier or the schedule.
     ended = models.BooleanField(default=False)
     corrected_at = models.BigIntegerField(default=0)  # The last entry that changed the past.

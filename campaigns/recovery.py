@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from operator import itemgetter
 from typing import Literal
 
 from django.db import transaction
@@ -15,8 +17,8 @@ from campaigns.lost import Item
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import as_refusal
 from campaigns.stamps import Proof, Stamp, mark
-from rules.engine.desk.recovery import EndRecovery, FollowLostClock, step_towards
-from rules.engine.desk.schedule import FollowSchedule, SittingBegan, SittingEnded, has_begun_since
+from rules.engine.desk.recovery import EndRecovery, step_towards
+from rules.engine.desk.schedule import FollowSchedule, SittingEnded
 from rules.engine.log.codec import codec_for
 from rules.engine.play.referee import Referee
 from rules.engine.play.submissions import ActionRequest, Submission, read_submission
@@ -76,25 +78,16 @@ class _Recovery:
 
     def _with_the_clock_of(self, stamp: Stamp) -> Referee:
         """What time made due before a bell, such as a courier, is done before it here too."""
-        if self.followed_to is None:
-            self._stop_what_the_schedule_started(stamp.at)
         self.followed_to = stamp.at
         while True:
             referee = log.referee_at(self.campaign, stamp.at)
-            step = step_towards(referee.state, stamp.hour, stamp.next_bell_at, stamp.at)
+            step = step_towards(referee.state, stamp.hour, stamp.next_bell_at, stamp.paused_with, stamp.at)
             referee.now = step[0] if step else stamp.at
             referee.run_due()
             if step and not referee.written:
                 referee.by_system(step[1])
             if not referee.written:
                 return referee
-            log.append(self.campaign, referee)
-
-    def _stop_what_the_schedule_started(self, lost_at: datetime) -> None:
-        """As of that start, so that the hour has what it had left before."""
-        referee = log.referee_at(self.campaign, entries.last_time_of(self.campaign, SittingBegan.tag))
-        if self.unsettled and referee.state.clock.next_bell_at and has_begun_since(referee.state, lost_at):
-            referee.by_system(FollowLostClock(rings=False, next_bell_at=None))
             log.append(self.campaign, referee)
 
     def _ending(self, referee: Referee) -> EndRecovery:
@@ -105,7 +98,7 @@ class _Recovery:
         times = (codec_for(self.campaign.ruleset).read_fact(each.body).data.sitting.until for each in ended)
         return EndRecovery(
             sitting_ended_at=next((each for each in times if each > since), None),
-            sitting_began=has_begun_since(referee.state, since),
+            sitting_began=any(each.begun and each.start > since for each in referee.state.desk.sittings),
         )
 
     def _take(self, referee: Referee, item: Item, request: ActionRequest, proof: Proof) -> Outcome:
@@ -138,7 +131,7 @@ class _Recovery:
         return replace(tap, rolled_before=proof.faces)
 
     def _renamed(self, asked_at: Stamp, name: re.Match[str]) -> str:
-        """The system's actions are named by their entries, which have moved as their neighbours have."""
+        """The system's actions are named by their entries, which have moved as a neighbour's have."""
         campaign, tag, seq = self.campaign, name[1], int(name[2])
         if tag not in codec_for(campaign.ruleset).actions or seq <= campaign.restored_seq:
             return name[0]
@@ -147,5 +140,7 @@ class _Recovery:
             for item in lost.items(campaign, recovered_at__isnull=False)
             if item.stamp.restored_at == asked_at.restored_at
         ]
-        was, now = max((pair for pair in moved if pair[0] <= seq), default=moved[0])
-        return f"{tag}-{seq + now - was}{name[3]}"
+        # On either side of it, a lost clock may have come back in more entries or in fewer.
+        at = bisect(moved, seq, key=itemgetter(0))
+        names = [f"{tag}-{seq + now - was}{name[3]}" for was, now in moved[max(0, at - 1) : at + 1]]
+        return next((each for each in names if entries.of_action(campaign, each)), names[0])

@@ -1,6 +1,7 @@
 """Values that a client keeps for the server. Only a server with the campaign's key can read or make one.
 
 Tokens and receipts hold them for good, so a sealed type keeps its name and its fields in every release.
+A new field comes last, with a default.
 """
 
 import hmac

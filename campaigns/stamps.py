@@ -24,6 +24,7 @@ class Stamp(NamedTuple):
     next_bell_at: datetime | None
     last_action: UUID  # If nobody hands that in, it is missing,
     last_seat: str  # and the seat with this mark had its receipt.
+    paused_with: float | None = None
 
     def is_in(self, campaign: Campaign) -> bool:
         return (entries.hash_at(campaign, self.seq) or "").startswith(self.hash)
@@ -51,6 +52,7 @@ def stamp_of(campaign: Campaign, at: datetime | None = None) -> Stamp:
         at=at or campaign.recorded_at,
         hour=campaign.hour,
         next_bell_at=campaign.next_bell_at,
+        paused_with=campaign.paused_with,
         last_action=campaign.last_action or UUID(int=0),
         last_seat=mark([campaign.last_seat]),
     )

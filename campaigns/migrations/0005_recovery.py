@@ -20,6 +20,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="campaign",
+            name="paused_with",
+            field=models.FloatField(null=True),
+        ),
+        migrations.AddField(
+            model_name="campaign",
             name="restored_at",
             field=models.DateTimeField(null=True),
         ),

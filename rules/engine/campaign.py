@@ -32,6 +32,10 @@ class Clock:
     seconds_left: float | None = None  # While paused or held.
     hour_ends: float = 0  # In game time, which is seconds from the start, and passes only as the hours do.
 
+    @property
+    def paused_with(self) -> float | None:
+        return self.seconds_left if self.status is ClockStatus.PAUSED else None
+
     def game_time(self, now: datetime) -> float:
         left = (self.next_bell_at - now).total_seconds() if self.next_bell_at else self.seconds_left or 0
         return self.hour_ends - max(0, left)

@@ -374,3 +374,26 @@ def test_the_next_sitting_has_what_was_left_of_the_hour(phones, wall_clock, back
     bell = datetime.fromisoformat(phones.state()["clock"]["next_bell_at"])
     assert bell == wall_clock.now + timedelta(minutes=20)
     verified(phones)
+
+
+def test_a_pause_that_died_with_the_laptop_comes_back_with_its_time_left(phones, wall_clock):
+    wall_clock.wait(25 * 60)
+    phones.act("umpire", "pause_clock")
+    wall_clock.wait(50 * 60)
+    order(phones, "report_losses", vehicles=2)
+    phones.restore().hand_in(NORD).recover()
+    clock = phones.state()["clock"]
+    assert (clock["status"], clock["seconds_left"]) == ("paused", 35 * 60)
+    verified(phones)
+
+
+def test_a_dispute_finds_its_tick_though_a_lost_break_has_left_fewer_entries(phones, wall_clock):
+    schedule(phones, wall_clock.now, (0, 20), (30, 300))
+    order(phones, "report_combat", hour=1)
+    for minutes in (20, 10):
+        wall_clock.wait(60 * minutes)
+        submitting.ring(UUID(phones.id), 1)
+    timer_rings(phones, wall_clock)
+    phones.act(NORD, "raise_dispute", action=phones.events("logistics_resolved")[0]["action"], complaint="No")
+    outcomes = [each["outcome"] for each in lost(phones.restore().hand_in(), preview=True)["actions"]]
+    assert [each["result"] for each in outcomes] == ["same"] * 2

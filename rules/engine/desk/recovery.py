@@ -96,8 +96,7 @@ class EndRecovery(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         yield RecoveryEnded()
-        own = state.campaign.clock
-        left = own.seconds_left if own.status is ClockStatus.PAUSED else None
+        left = state.campaign.clock.paused_with
         if stop := _stop_by(state.campaign, state.now, self.sitting_ended_at):
             yield stop
             left = stop.seconds_left if isinstance(stop, clock.ClockPaused) else None
@@ -111,7 +110,8 @@ class FollowLostClock(CampaignAction):
     tag = "follow_lost_clock"
     system = True
     rings: bool
-    next_bell_at: datetime | None
+    next_bell_at: datetime | None = None
+    paused_with: float | None = None
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         hour, due = state.campaign.game.hour, state.campaign.clock.next_bell_at or state.now
@@ -121,10 +121,10 @@ class FollowLostClock(CampaignAction):
             yield clock.ClockStarted(hour=1, next_bell_at=self.next_bell_at or clock.an_hour_on(state))
         elif self.next_bell_at:
             yield clock.ClockResumed(next_bell_at=self.next_bell_at)
-        elif due <= state.now:
-            yield clock.hold(state.campaign, due)
+        elif self.paused_with is not None:
+            yield clock.ClockPaused(seconds_left=self.paused_with)
         else:
-            yield clock.ClockPaused(seconds_left=(due - state.now).total_seconds())
+            yield clock.hold(state.campaign, min(due, state.now))
 
 
 def _stop_by(
@@ -139,15 +139,19 @@ def _stop_by(
 
 
 def step_towards(
-    campaign: CampaignState[Any], hour: int, next_bell_at: datetime | None, at: datetime
+    campaign: CampaignState[Any],
+    hour: int,
+    next_bell_at: datetime | None,
+    paused_with: float | None,
+    at: datetime,
 ) -> tuple[datetime, FollowLostClock] | None:
     """The next step, with its time, towards the clock as it was at `at`. A bell's time is reckoned back."""
     own, bells = campaign.clock, hour - campaign.game.hour
     if own.status in (ClockStatus.OVERNIGHT, ClockStatus.ENDED) or bells < 0:
         return None
     if not bells:
-        step = FollowLostClock(rings=False, next_bell_at=next_bell_at)
-        return None if own.next_bell_at == next_bell_at else (at, step)
+        step = FollowLostClock(rings=False, next_bell_at=next_bell_at, paused_with=paused_with)
+        return None if (own.next_bell_at, own.paused_with) == (next_bell_at, paused_with) else (at, step)
     length = timedelta(seconds=own.hour_seconds)
     rang = next_bell_at - bells * length if next_bell_at else own.next_bell_at
     return min(rang or at, at), FollowLostClock(rings=True, next_bell_at=rang and rang + length)

@@ -134,11 +134,6 @@ def next_due(campaign: CampaignState[Any]) -> datetime | None:
     return next((each.end if each.begun else each.start for each in campaign.desk.sittings), None)
 
 
-def has_begun_since(campaign: CampaignState[Any], time: datetime) -> bool:
-    """Whether a sitting is under way that was not at that time."""
-    return any(each.begun and each.start > time for each in campaign.desk.sittings)
-
-
 def _start(moment: Moment, at: datetime) -> Events:
     """A night, or a held clock, needs the umpire's word."""
     clock = moment.campaign.clock
