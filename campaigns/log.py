@@ -174,6 +174,8 @@ def take(
 ) -> Receipt:
     """Decide the action that `read` gives or refuses, and store its receipt."""
     sender, before, asked = seat.at_table, stamps.stamp_of(campaign, referee.now), receipts.as_asked(request)
+    if sender.neutral_umpire and request.type != RecoverLost.tag:
+        referee.waiting = False
     try:
         referee.submit(sender, submission := read())
     except Refused as refused:
@@ -202,7 +204,8 @@ def take(
 
 def _referee(campaign: Campaign, state: CampaignState[Any], now: datetime | None = None) -> Referee:
     seed, salt = bytes.fromhex(campaign.dice_seed), partial(secrets.token_hex, 16)
-    return Referee(log=StoredLog(campaign), state=state, seed=seed, now=now or timezone.now(), salt=salt)
+    waiting = campaign.unsettled and has(campaign, NoteRestore)
+    return Referee(StoredLog(campaign), state, seed, now or timezone.now(), salt, waiting)
 
 
 def append(campaign: Campaign, referee: Referee, **columns: Any) -> None:

@@ -4,10 +4,10 @@ import json
 import re
 from bisect import bisect
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import partial
 from operator import itemgetter
 from typing import Literal
+from uuid import uuid4
 
 from django.db import transaction
 from pydantic import Field
@@ -17,8 +17,7 @@ from campaigns.lost import Item
 from campaigns.models import Campaign, Seat
 from campaigns.receipts import as_refusal
 from campaigns.stamps import Proof, Stamp, mark
-from rules.engine.desk.recovery import EndRecovery, step_towards
-from rules.engine.desk.schedule import FollowSchedule, SittingEnded
+from rules.engine.desk.recovery import EndRecovery, RecoverLost, step_towards
 from rules.engine.log.codec import codec_for
 from rules.engine.play.referee import Referee
 from rules.engine.play.submissions import ActionRequest, Submission, read_submission
@@ -46,8 +45,10 @@ def preview(umpire: Seat) -> dict[str, Outcome]:
     """It is the recovery itself, in a transaction that is then undone."""
     with transaction.atomic():
         with log.locked(umpire.campaign_id) as campaign:
-            log.at_present(campaign)
-            outcomes = recover(campaign, umpire, unsettled=campaign.unsettled)
+            unsettled, request = campaign.unsettled, ActionRequest(id=uuid4(), type=RecoverLost.tag)
+            read = partial(read_submission, campaign.ruleset, request)
+            log.take(campaign, log.at_present(campaign), umpire, request, read)
+            outcomes = recover(campaign, umpire, unsettled=unsettled)
         transaction.set_rollback(True)
     return outcomes
 
@@ -58,7 +59,6 @@ class _Recovery:
     umpire: Seat
     unsettled: bool
     outcomes: dict[str, Outcome] = field(default_factory=dict)
-    followed_to: datetime | None = None  # The time whose clock has been brought back.
 
     def run(self) -> None:
         for item in lost.waiting(self.campaign):
@@ -73,33 +73,23 @@ class _Recovery:
         unplaced = [key for key, outcome in self.outcomes.items() if outcome.result == "no_seat"]
         self.campaign.hand_ins.filter(waiting=True).exclude(key__in=unplaced).update(waiting=False)
         referee = log.referee_at(self.campaign)
-        referee.by_system(self._ending(referee))
+        referee.run_due()  # First, so that a sitting that has ended since stops the clock as of then.
+        referee.by_system(EndRecovery())
         log.append(self.campaign, referee)
 
     def _with_the_clock_of(self, stamp: Stamp) -> Referee:
         """What time made due before a bell, such as a courier, is done before it here too."""
-        self.followed_to = stamp.at
         while True:
             referee = log.referee_at(self.campaign, stamp.at)
             step = step_towards(referee.state, stamp.hour, stamp.next_bell_at, stamp.paused_with, stamp.at)
             referee.now = step[0] if step else stamp.at
-            referee.run_due()
+            if not step or step[1].rings:
+                referee.run_due()
             if step and not referee.written:
                 referee.by_system(step[1])
             if not referee.written:
                 return referee
             log.append(self.campaign, referee)
-
-    def _ending(self, referee: Referee) -> EndRecovery:
-        """Since the lost play the schedule has run the backup's clock, which the recovery has replaced."""
-        if (since := self.followed_to) is None or not log.has(self.campaign, FollowSchedule):
-            return EndRecovery()
-        ended = entries.of_type(self.campaign, SittingEnded.tag, self.campaign.restored_seq)
-        times = (codec_for(self.campaign.ruleset).read_fact(each.body).data.sitting.until for each in ended)
-        return EndRecovery(
-            sitting_ended_at=next((each for each in times if each > since), None),
-            sitting_began=any(each.begun and each.start > since for each in referee.state.desk.sittings),
-        )
 
     def _take(self, referee: Referee, item: Item, request: ActionRequest, proof: Proof) -> Outcome:
         if (seat := self.campaign.seats.filter(name=item.row.seat).first()) is None:

@@ -13,6 +13,7 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from campaigns.models import Campaign, Seat, Stored
+from rules.engine.desk.recovery import RecoveryBegan
 from rules.engine.log.replay import Row
 
 M = TypeVar("M", bound=models.Model)
@@ -81,7 +82,8 @@ def places_of(campaign: Campaign, tags: Collection[str], first: int, last: int) 
 
 def last_action_of(campaign: Campaign, seat: str) -> str | None:
     sql = "SELECT action FROM campaigns_entry WHERE campaign_id = %s AND seat = %s AND seq <= %s"
-    rows = _run(f"{sql} ORDER BY seq DESC LIMIT 1", [campaign.id.hex, seat, campaign.seq], campaign._state.db)
+    values = [campaign.id.hex, seat, campaign.seq, RecoveryBegan.tag]
+    rows = _run(f"{sql} AND type <> %s ORDER BY seq DESC LIMIT 1", values, campaign._state.db)
     return rows[0][0] if rows else None
 
 

@@ -15,6 +15,7 @@ from campaigns.receipts import IdReused, as_asked, turned_away
 from campaigns.states import StoredLog, state_at
 from rules.engine.campaign import Moment, Workings
 from rules.engine.corrections.rulings import IssueRuling
+from rules.engine.desk import duties
 from rules.engine.desk.recovery import AwaitRecovery, RecoverLost
 from rules.engine.play.decisions import acting_seat
 from rules.engine.play.submissions import ActionRequest, Submission, read_submission
@@ -68,7 +69,8 @@ def ring(campaign_id: UUID, hour: int) -> None:
             return
         referee = log.at_present(campaign)
         try:
-            if lost.holds_up(campaign):
+            overdue = referee.waiting and next(duties.due(referee.state, referee.now), None)
+            if overdue or lost.holds_up(campaign):
                 referee.by_system(AwaitRecovery())
             else:
                 referee.ring(hour)

@@ -17,7 +17,7 @@ def sweep() -> list[tuple[UUID, int]]:
         [Sweep(pk=1, at=now)], update_conflicts=True, unique_fields=["id"], update_fields=["at"]
     )
     due = Q(next_bell_at__lte=now) | Q(next_bell_at__isnull=False, recorded_at__gt=now + SET_BACK)
-    due |= Q(next_duty_at__lte=now)
+    due |= Q(next_duty_at__lte=now, unsettled=False)
     playable = Campaign.objects.filter(ruleset_name__in=registry.installed())
     return list(playable.filter(due).order_by("next_bell_at").values_list("id", "hour"))
 

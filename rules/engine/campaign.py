@@ -123,7 +123,8 @@ class Log(Protocol):
 
     def containing(self, text: str, after: int) -> Iterable[Entry]: ...
 
-    def last_action_of(self, seat: str) -> str | None: ...
+    def last_action_of(self, seat: str) -> str | None:
+        """Other than a recovery, among whose actions may be the take-back of the one before."""
 
     def state_at(self, seq: int) -> CampaignState[Any]:
         """As corrected by every ruling so far, and the caller's own."""

@@ -3,7 +3,7 @@
 import io
 import json
 from copy import deepcopy
-from datetime import datetime, timedelta
+from datetime import timedelta
 from random import Random
 from uuid import UUID, uuid4
 
@@ -14,10 +14,9 @@ from rules.engine.log.verification import Verifier
 from rules.registry import installed
 from tests.support import playing_umpires
 from tests.support.arctic import NORD, RIFLES, TROMSO, allocate, contest, group, order
-from tests.support.forgery import proved
 from tests.support.random_play import busy_seats, random_move
 from tests.support.remote import bearer
-from tests.support.restores import STAMP, Phones
+from tests.support.restores import STAMP, Phones, lost, timer_rings, verified
 
 OF_THE_RECOVERY = ("campaign_restored", "recovery_began", "recovery_ended", "clock_held", "clock_resumed")
 
@@ -27,27 +26,11 @@ def phones(http, wall_clock):
     return Phones(http, seats=playing_umpires()).start().back_up()
 
 
-def timer_rings(campaign, time):
-    time.now = datetime.fromisoformat(campaign.state("hall")["clock"]["next_bell_at"])
-    submitting.ring(UUID(campaign.id), campaign.hour)
-
-
 def story(campaign):
     """Each sentence with its dice and cards, as corrected."""
     events = campaign.read("umpire", "events", history="corrected")["events"]
     told = (each for each in events if each["type"] not in OF_THE_RECOVERY)
     return [(each["seat"], each["text"], each["dice"], each["draws"]) for each in told]
-
-
-def lost(campaign, **query):
-    return campaign.read("umpire", "lost", **query)
-
-
-def verified(campaign):
-    campaign.act("umpire", "end_campaign")
-    lines = campaign.get("umpire", "export").text.splitlines()
-    assert proved(lines).checked_to == campaign.state()["seq"]
-    return Verifier(lambda: lines, io.BytesIO()).verify()
 
 
 def test_two_hours_come_back_in_order_with_their_bells_dice_and_cards(phones, wall_clock):
@@ -324,76 +307,11 @@ def test_no_seat_learns_a_secret_on_the_way(phones):
     assert seen == ["campaign_restored", "recovery_began", None, "recovery_ended"]
 
 
-def schedule(phones, now, *minutes):
-    """It is in the backup."""
-    times = [[(now + timedelta(minutes=each)).isoformat() for each in span] for span in minutes]
-    phones.act("umpire", "set_schedule", sittings=[{"from": start, "until": end} for start, end in times])
-    phones.back_up()
-
-
-@pytest.mark.parametrize("bells", [0, 1])
-def test_a_sitting_that_ended_while_the_laptop_was_dead_leaves_the_clock_paused(phones, wall_clock, bells):
-    schedule(phones, wall_clock.now, (0, 60 * bells + 40))
-    if bells:
-        timer_rings(phones, wall_clock)
-    wall_clock.wait(30 * 60)
-    order(phones, "report_losses", vehicles=2)
-    wall_clock.wait(15 * 60)
-    submitting.ring(UUID(phones.restore().id), 1)
-    phones.hand_in().recover()
-    clock = phones.state()["clock"]
-    assert (clock["hour"], clock["status"], clock["seconds_left"]) == (1 + bells, "paused", 20 * 60)
-    assert group(phones)["losses"]["vehicles"] == 2
+def test_the_recovery_does_not_stand_between_an_umpires_action_and_its_take_back(phones):
+    award = phones.act("umpire", "award_points", side="nato", points=50, reason="A slip")["id"]
+    phones.back_up().act("umpire", "take_back", action=award)
+    before = phones.state()["desk"]
+    (previewed,) = lost(phones.restore().hand_in(), preview=True)["actions"]
+    phones.recover()
+    assert (previewed["outcome"]["result"], phones.state()["desk"]) == ("same", before)
     verified(phones)
-
-
-def test_a_clock_that_the_umpire_ran_on_after_the_sitting_comes_back_running(phones, wall_clock):
-    schedule(phones, wall_clock.now, (0, 10))
-    wall_clock.wait(15 * 60)
-    phones.act("umpire", "resume_clock")
-    order(phones, "report_losses", vehicles=2)
-    before = phones.state()["clock"]
-    wall_clock.wait(5 * 60)
-    submitting.ring(UUID(phones.restore().id), 1)
-    phones.hand_in().recover()
-    assert phones.state()["clock"] == before
-
-
-@pytest.mark.parametrize(
-    ("backed_up", "tapped", "next_at"), [(0, 30, 600), (0, 45, 50), (0, 50, 600), (45, 50, 600)]
-)
-def test_the_next_sitting_has_what_was_left_of_the_hour(phones, wall_clock, backed_up, tapped, next_at):
-    schedule(phones, began := wall_clock.now, (0, 40), (next_at, 900))
-    wall_clock.wait(60 * backed_up)
-    submitting.ring(UUID(phones.id), 1)
-    phones.back_up()
-    wall_clock.wait(60 * (tapped - backed_up))
-    order(phones, "report_losses", vehicles=2)
-    wall_clock.now = began + timedelta(minutes=next_at + 5)
-    phones.restore().hand_in().recover()
-    bell = datetime.fromisoformat(phones.state()["clock"]["next_bell_at"])
-    assert bell == wall_clock.now + timedelta(minutes=20)
-    verified(phones)
-
-
-def test_a_pause_that_died_with_the_laptop_comes_back_with_its_time_left(phones, wall_clock):
-    wall_clock.wait(25 * 60)
-    phones.act("umpire", "pause_clock")
-    wall_clock.wait(50 * 60)
-    order(phones, "report_losses", vehicles=2)
-    phones.restore().hand_in(NORD).recover()
-    clock = phones.state()["clock"]
-    assert (clock["status"], clock["seconds_left"]) == ("paused", 35 * 60)
-    verified(phones)
-
-
-def test_a_dispute_finds_its_tick_though_a_lost_break_has_left_fewer_entries(phones, wall_clock):
-    schedule(phones, wall_clock.now, (0, 20), (30, 300))
-    order(phones, "report_combat", hour=1)
-    for minutes in (20, 10):
-        wall_clock.wait(60 * minutes)
-        submitting.ring(UUID(phones.id), 1)
-    timer_rings(phones, wall_clock)
-    phones.act(NORD, "raise_dispute", action=phones.events("logistics_resolved")[0]["action"], complaint="No")
-    outcomes = [each["outcome"] for each in lost(phones.restore().hand_in(), preview=True)["actions"]]
-    assert [each["result"] for each in outcomes] == ["same"] * 2

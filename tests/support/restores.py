@@ -1,8 +1,14 @@
 """A campaign on this process's database whose phones keep what they are told, and which can be set back."""
 
+import io
+from datetime import datetime
+from uuid import UUID
+
 from django.db import connection, transaction
 
-from campaigns import models, snapshots, transfer, triggers
+from campaigns import models, snapshots, submitting, transfer, triggers
+from rules.engine.log.verification import Verifier
+from tests.support.forgery import proved
 from tests.support.remote import Campaign
 
 STAMP = "Watchkeeper-Stamp"
@@ -66,3 +72,19 @@ class Phones(Campaign):
 
     def _rows(self, model):
         return model._base_manager.filter(**{_TABLES[model]: self.id})
+
+
+def timer_rings(campaign, time):
+    time.now = datetime.fromisoformat(campaign.state("hall")["clock"]["next_bell_at"])
+    submitting.ring(UUID(campaign.id), campaign.hour)
+
+
+def lost(campaign, **query):
+    return campaign.read("umpire", "lost", **query)
+
+
+def verified(campaign):
+    campaign.act("umpire", "end_campaign")
+    lines = campaign.get("umpire", "export").text.splitlines()
+    assert proved(lines).checked_to == campaign.state()["seq"]
+    return Verifier(lambda: lines, io.BytesIO()).verify()

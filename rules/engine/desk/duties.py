@@ -8,10 +8,12 @@ from rules.engine.campaign import CampaignAction, CampaignState
 from rules.engine.desk import clock, messages, schedule
 
 
-def due(campaign: CampaignState[Any], now: datetime) -> Iterator[CampaignAction]:
+def due(campaign: CampaignState[Any], now: datetime, *, waiting: bool = False) -> Iterator[CampaignAction]:
+    """After a restore, sittings and couriers are `waiting`, since the lost play may have changed them."""
     yield from clock.due(campaign)
-    yield from schedule.due(campaign, now)
-    yield from messages.due(campaign, now)
+    if not waiting:
+        yield from schedule.due(campaign, now)
+        yield from messages.due(campaign, now)
 
 
 def next_due(campaign: CampaignState[Any]) -> datetime | None:

@@ -68,9 +68,13 @@ class NoteRestore(CampaignAction):
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         yield CampaignRestored(restored_at=self.restored_at)
-        ended = (each.end for each in state.campaign.desk.sittings if each.begun and each.end <= state.now)
-        if stop := _stop_by(state.campaign, self.restored_at, next(ended, None)):
-            yield stop
+        if (due := state.campaign.clock.next_bell_at) is None:
+            return
+        sittings = state.campaign.desk.sittings
+        if sittings and sittings[0].end < min(due, state.now):
+            yield clock.ClockPaused(seconds_left=(due - sittings[0].end).total_seconds())
+        elif due <= self.restored_at:
+            yield clock.hold(state.campaign, due)
 
 
 class AwaitRecovery(CampaignAction):
@@ -86,22 +90,14 @@ class AwaitRecovery(CampaignAction):
 
 
 class EndRecovery(CampaignAction):
-    """The clock is back as the phones last saw it, and this does what time has done to it since."""
-
     tag = "end_recovery"
     system = True
     after_the_end = True
-    sitting_ended_at: datetime | None = None
-    sitting_began: bool = False
 
     def decide(self, state: Moment, seat: Seat, dice: Dice) -> Events:
         yield RecoveryEnded()
-        left = state.campaign.clock.paused_with
-        if stop := _stop_by(state.campaign, state.now, self.sitting_ended_at):
-            yield stop
-            left = stop.seconds_left if isinstance(stop, clock.ClockPaused) else None
-        if self.sitting_began and left is not None:
-            yield clock.ClockResumed(next_bell_at=state.now + timedelta(seconds=left))
+        if (due := state.campaign.clock.next_bell_at) and due <= state.now:
+            yield clock.hold(state.campaign, due)
 
 
 class FollowLostClock(CampaignAction):
@@ -125,17 +121,6 @@ class FollowLostClock(CampaignAction):
             yield clock.ClockPaused(seconds_left=self.paused_with)
         else:
             yield clock.hold(state.campaign, min(due, state.now))
-
-
-def _stop_by(
-    campaign: CampaignState[Any], time: datetime, sitting_ended_at: datetime | None
-) -> clock.ClockPaused | clock.ClockHeld | None:
-    """What became of a clock that was left running: its sitting ended, or else its bell ran out."""
-    if (due := campaign.clock.next_bell_at) is None:
-        return None
-    if sitting_ended_at and sitting_ended_at < due:
-        return clock.ClockPaused(seconds_left=(due - sitting_ended_at).total_seconds())
-    return clock.hold(campaign, due) if due <= time else None
 
 
 def step_towards(

@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from rules.engine.campaign import CampaignState
 from rules.engine.corrections.replacements import HistoryCorrected, overlay_of
+from rules.engine.desk.recovery import RecoveryBegan
 from rules.engine.log.chain import Entry
 from rules.engine.log.codec import codec_for
 from rules.engine.log.replay import replay
@@ -41,8 +42,8 @@ class ListedLog:
         return (entry for entry in self.between(after + 1, len(self._entries)) if text in entry.body)
 
     def last_action_of(self, seat: str) -> str | None:
-        found = self._with("seat", seat)
-        return str(from_json(found[-1].body)["action"]) if found else None
+        bodies = (from_json(each.body) for each in reversed(self._with("seat", seat)))
+        return next((each["action"] for each in bodies if each["type"] != RecoveryBegan.tag), None)
 
     def state_at(self, seq: int) -> CampaignState[Any]:
         self._catch_up()

@@ -1,6 +1,6 @@
 """Turns an action, and all that it sets off, into entries for the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -39,6 +39,7 @@ class Referee:
     seed: bytes
     now: datetime
     salt: Callable[[], str]
+    waiting: bool = False  # For an umpire's word after a restore.
     written: list[tuple[Entry, Record]] = field(default_factory=list)
     workings: Workings = field(default_factory=dict)
     reached_back_to: int | None = None  # The earliest entry that a correction changed.
@@ -64,7 +65,7 @@ class Referee:
         """Do what time has made due, so that no action comes between a sitting's end and its pause."""
         if clock.was_set_back(self.state, self.now):
             self.by_system(clock.FollowTime())
-        if next(duties.due(self.state, self.now), None):
+        if next(self._duties(), None):
             self.run_due()
 
     def _run(self, submission: Submission, sender: Seat) -> None:
@@ -103,13 +104,14 @@ class Referee:
 
     def run_due(self) -> None:
         for _ in range(LONGEST_CASCADE + len(self.state.desk.letters)):
-            action = next(
-                chain(duties.due(self.state, self.now), self.log.ruleset.due(self.state.game)), None
-            )
+            action = next(chain(self._duties(), self.log.ruleset.due(self.state.game)), None)
             if action is None or self.state.ended:
                 return
             self._run(self._by_system(action), SYSTEM)
         raise RuntimeError(f"{self.log.ruleset.name} never runs out of system actions.")
+
+    def _duties(self) -> Iterator[Action[Any]]:
+        return duties.due(self.state, self.now, waiting=self.waiting)
 
     def _by_system(self, action: Action[Any]) -> Submission:
         """Its ID is not a UUID, so no client can take it."""

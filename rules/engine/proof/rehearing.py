@@ -58,6 +58,7 @@ class Rehearing:
         self._log, self._ticks = ListedLog(self.ruleset, self._entries), deque[Action[Any]]()
         self._state: CampaignState[Any]
         self._recovering = False
+        self._waiting = False  # From a restore until an umpire has recovered or played on.
 
     def hear(self, entries: Iterable[Entry], *, whole: bool) -> None:
         """Raises Unsound. Unless they are the `whole` log, the last action may go on after them."""
@@ -115,7 +116,11 @@ class Rehearing:
     def _owed(self) -> Action[Any] | None:
         """What the last action has set off, as `Referee` finds it."""
         state = self._state
-        due = chain(self._ticks, duties.due(state, state.recorded_at), self.ruleset.due(state.game))
+        due = chain(
+            self._ticks,
+            duties.due(state, state.recorded_at, waiting=self._waiting),
+            self.ruleset.due(state.game),
+        )
         return None if state.ended else next(due, None)
 
     def _require_its_turn(self, head: ShownEvent, asked: Action[Any]) -> None:
@@ -201,12 +206,22 @@ class Rehearing:
         state.seq, state.hash, state.recorded_at = entry.seq, entry.hash, event.recorded_at
         self._entries.append(entry)
         self.checked_to = entry.seq
+        self._follow_restores(event)
         if isinstance(data, clock.BellRang):
             self._ticks.extendleft(reversed([*self.ruleset.ticks(data.hour)]))
-        elif isinstance(data, recovery.RecoveryBegan | recovery.RecoveryEnded):
-            self._recovering = isinstance(data, recovery.RecoveryBegan)
         elif self._decided_by != self.releases[-1]:
             self.releases.append(self._decided_by)
+
+    def _follow_restores(self, event: ShownEvent) -> None:
+        match event.data:
+            case recovery.CampaignRestored():
+                self._waiting = True
+            case recovery.RecoveryBegan():
+                self._recovering = True
+            case recovery.RecoveryEnded():
+                self._recovering = self._waiting = False
+            case _ if (sender := self._state.seats.get(event.seat or "")) and sender.neutral_umpire:
+                self._waiting &= self._recovering
 
     def _differs(self, found: Difference, words: str) -> None:
         """Raises, unless it is under a rule that has been corrected since."""
