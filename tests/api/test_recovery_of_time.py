@@ -1,11 +1,16 @@
 """Sittings, pauses and couriers go as if the laptop had only slept, whatever a restore lost of them."""
 
 from datetime import datetime, timedelta
+from random import Random
 
 import pytest
 
 from campaigns import submitting, timer
+from rules.engine.log.findings import Unsound
+from rules.registry import installed
+from rules.testing.random_play import random_ruling
 from tests.support.arctic import NORD, group, order
+from tests.support.random_play import random_move
 from tests.support.restores import Phones, lost, timer_rings, verified
 
 
@@ -156,4 +161,45 @@ def test_no_bell_rings_past_a_sitting_that_waits_until_the_umpire_does_anything(
     assert (phones.hour, phones.state()["clock"]["status"], phones.events("sitting_ended")) == (1, "held", [])
     phones.act("umpire", "award_points", side="nato", points=1, reason="So")
     assert len(phones.events("sitting_ended")) == 1
+    verified(phones)
+
+
+@pytest.mark.parametrize("word", [("recover_lost", {}), ("issue_ruling", {"reason": "Play on"})])
+def test_after_the_wait_a_server_that_holds_a_courier_back_is_caught(phones, wall_clock, monkeypatch, word):
+    phones.act("nato-staff", "send_message", to=["pact-staff"], text="Terms", after_seconds=300)
+    phones.back_up().restore().act("umpire", *word)
+    wall_clock.wait(600)
+    with monkeypatch.context() as patch:
+        patch.setattr("rules.engine.desk.messages.due", lambda *_: ())
+        order(phones, "roll_command")
+        order(phones, "roll_command")
+    with pytest.raises(Unsound, match="what had become due is left out"):
+        verified(phones)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "ruleset"), list(enumerate(installed())))
+def test_random_play_among_breaks_couriers_and_rulings_survives_two_deaths(http, wall_clock, seed, ruleset):
+    phones, random = Phones(http, ruleset), Random(seed)
+    seats = [name for name, seat in phones.seats.items() if seat["role"] in ("umpire", "staff")]
+    schedule(phones, wall_clock.now, *((start, start + 35) for start in range(0, 400, 45)))
+    for move in range(60):
+        if move % 30 == 10:
+            phones.back_up()
+        wall_clock.wait(random.choice([1, 20, 200, 400]))
+        sweep()
+        if move % 6 == 0:
+            phones.send("umpire", random.choice(["pause_clock", "resume_clock"]), {})
+        elif move % 7 == 0:
+            phones.send("umpire", "issue_ruling", random_ruling(random, phones.events()))
+        elif move % 5 == 0:
+            phones.act(random.choice(seats), "send_message", to=["everyone"], text="So", after_seconds=500)
+        else:
+            phones.send(*random_move(phones, random, seats, ("end_campaign", "reissue_seat")))
+        if move % 30 == 29:
+            before = [phones.state()[part] for part in ("game", "desk", "clock")]
+            phones.restore()
+            sweep()
+            phones.hand_in().recover()
+            assert [phones.state()[part] for part in ("game", "desk", "clock")] == before
     verified(phones)

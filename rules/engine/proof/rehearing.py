@@ -127,6 +127,9 @@ class Rehearing:
         state, by_system = self._state, head.seat is None
         if self._log.of_action(head.action) or (by_system and head.action != f"{asked.tag}-{head.seq}"):
             raise Unsound(f"Entry {head.seq}: its action's ID is not its own.")
+        on_duty = by_system and asked == next(duties.due(state, head.recorded_at), None)
+        if on_duty and self._waiting and not self._ticks:  # It need not have come, but then it goes first.
+            return
         if owed := self._owed():
             if not (by_system and asked == owed):
                 self._left_out(owed, head)
@@ -135,7 +138,7 @@ class Rehearing:
         elif not by_system:
             if not asked.sendable():
                 raise Unsound(f"Entry {head.seq}: no seat can send what gave {quoted(head.text)}.")
-        elif asked != next(duties.due(state, head.recorded_at), None) and not self._may_come(asked, head):
+        elif not on_duty and not self._may_come(asked, head):
             found = Difference(head.seq, head, None, "nothing had made it due")
             self._differs(found, told(found, [], state, self.ruleset))
 
