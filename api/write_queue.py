@@ -51,7 +51,11 @@ def answering(django: WSGIHandler) -> Group:
         """Once one has waited for the database in vain, the others do not each wait again."""
         environ[OUTAGE] = next(filter(None, (each.get(OUTAGE) for each in group)), None)
         environ["wsgi.input"].seek(0)
-        return django.get_response(WSGIRequest(environ))
+        try:
+            request = WSGIRequest(environ)
+        except ValueError:
+            return ProblemError(400, "malformed", "The Content-Type could not be read.").response()
+        return django.get_response(request)
 
     @right_of_way()
     def answer_all(environs: list[Any]) -> list[HttpResponse]:

@@ -22,9 +22,7 @@ class Writing:
     """What the transaction that has locked a campaign holds in memory."""
 
     state: CampaignState[Any] | None = None
-    receipts: dict[UUID, Stored | None] = field(
-        default_factory=dict
-    )  # Those that it has made, or looked for.
+    receipts: dict[UUID, Stored | None] = field(default_factory=dict)  # Made, or looked for.
     rows: dict[type[models.Model], list[dict[str, Any]]] = field(default_factory=dict)  # Not yet sent,
     columns: dict[str, Any] = field(default_factory=dict)  # nor these of its own row.
 

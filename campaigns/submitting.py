@@ -139,10 +139,8 @@ def _submit(seat: Seat, request: ActionRequest, workings: Workings, *, in_a_batc
         return tap
 
     unsettled, referee = campaign.unsettled, log.at_present(campaign)
-    if referee.state.inherited and entries.of_action(
-        campaign, str(request.id)
-    ):  # Its receipt is the parent's.
-        raise IdReused
+    if referee.state.inherited and entries.of_action(campaign, str(request.id)):
+        raise IdReused  # Its receipt is the parent's.
     referee.workings = workings
     receipt = log.take(campaign, referee, seat, request, read)
     if request.type == RecoverLost.tag and log.has(campaign, RecoverLost) and not receipt.code:

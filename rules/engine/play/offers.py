@@ -43,10 +43,9 @@ class Offer(NamedTuple):
 
     @property
     def data(self) -> dict[str, Any]:
-        action = self.action
-        return (
-            action.model_dump(mode="json", exclude_defaults=True) if action.of_campaign else data_of(action)
-        )
+        if self.action.of_campaign:
+            return self.action.model_dump(mode="json", exclude_defaults=True)
+        return data_of(self.action)
 
 
 def allowed_actions(moment: Moment, seat: Seat, names: Names) -> list[AllowedAction]:
