@@ -140,7 +140,7 @@ def token_of(request: HttpRequest, campaign: str) -> str:
         return bearer(headers.get("Authorization", ""))
     if headers.get("Sec-Fetch-Site", "same-origin") != "same-origin" or (
         "Origin" in headers
-        and urlsplit(headers["Origin"]).netloc
+        and headers["Origin"].partition("://")[2]
         not in (request.get_host(), urlsplit(settings.PUBLIC_URL).netloc or None)
     ):
         raise ProblemError(403, "forbidden", "A seat's cookie works only from this server's own pages.")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from campaigns import sealing, statements
 from campaigns.models import Campaign, HandIn, Seat
 from campaigns.receipts import IdReused, as_asked, id_in
 from campaigns.stamps import Proof, Stamp, mark, mark_of_json
+from rules.engine.campaign import Clock
 from rules.engine.play.submissions import ActionRequest
 from rules.malformed import Malformed, parse, refuse_repeats
 from rules.refusals import ErrorCode, Refused
@@ -59,6 +60,13 @@ def hand_in(seat: Seat, sent: Sequence[Any], stamp: Stamp | None) -> list[Standi
 def holds_up(campaign: Campaign) -> bool:
     """Whether new play should wait: something is known to be lost, and the umpire has not yet acted."""
     return campaign.unsettled and campaign.hand_ins.filter(waiting=True).exists()
+
+
+def holds_the_bell(campaign: Campaign, clock: Clock, now: datetime) -> bool:
+    """Also while phones may be on their way back, and when it would ring ahead of a sitting or courier."""
+    assert campaign.restored_at
+    early = now < campaign.restored_at + timedelta(seconds=clock.hour_seconds / 4)
+    return early or (campaign.next_duty_at or now) < now or holds_up(campaign)
 
 
 def items(campaign: Campaign, **which: object) -> list[Item]:

@@ -28,8 +28,9 @@ SYSTEM_ACTION = re.compile(r'(?<=")([a-z_]+)-(\d+)((?:-\d+)?)(?=")')
 
 
 class Outcome(Frozen):
-    result: Literal["same", "different", "refused", "no_seat"] = Field(
-        description="Against what its seat was first told. One whose seat is not there goes on waiting."
+    result: Literal["same", "different", "refused", "no_seat", "later_day"] = Field(
+        description="Against what its seat was first told. One whose seat is not there, or whose day has not "
+        "been started, goes on waiting."
     )
     sentences: list[str]
 
@@ -68,9 +69,11 @@ class _Recovery:
                 self.unsettled and stamp.hour == self.campaign.hour
             )
             referee = self._with_the_clock_of(stamp) if in_place else log.at_present(self.campaign)
-            if item.request and item.proof:
+            if stamp.hour > self.campaign.hour and referee.state.game.night:
+                self.outcomes[item.row.key] = Outcome(result="later_day", sentences=[])
+            elif item.request and item.proof:
                 self.outcomes[item.row.key] = self._take(referee, item, item.request, item.proof)
-        unplaced = [key for key, outcome in self.outcomes.items() if outcome.result == "no_seat"]
+        unplaced = [key for key, each in self.outcomes.items() if each.result in ("no_seat", "later_day")]
         self.campaign.hand_ins.filter(waiting=True).exclude(key__in=unplaced).update(waiting=False)
         referee = log.referee_at(self.campaign)
         referee.run_due()  # First, so that a sitting that has ended since stops the clock as of then.

@@ -15,7 +15,6 @@ from campaigns.receipts import IdReused, as_asked, turned_away
 from campaigns.states import StoredLog, state_at
 from rules.engine.campaign import Moment, Workings
 from rules.engine.corrections.rulings import IssueRuling
-from rules.engine.desk import duties
 from rules.engine.desk.recovery import AwaitRecovery, RecoverLost
 from rules.engine.play.decisions import acting_seat
 from rules.engine.play.submissions import ActionRequest, Submission, read_submission
@@ -69,8 +68,7 @@ def ring(campaign_id: UUID, hour: int) -> None:
             return
         referee = log.at_present(campaign)
         try:
-            overdue = referee.waiting and next(duties.due(referee.state, referee.now), None)
-            if overdue or lost.holds_up(campaign):
+            if referee.waiting and lost.holds_the_bell(campaign, referee.state.clock, referee.now):
                 referee.by_system(AwaitRecovery())
             else:
                 referee.ring(hour)

@@ -164,6 +164,44 @@ def test_no_bell_rings_past_a_sitting_that_waits_until_the_umpire_does_anything(
     verified(phones)
 
 
+@pytest.mark.parametrize(("restored_at", "courier"), [(50, 5000), (30, 40 * 60)])
+def test_a_bell_is_held_before_the_phones_are_back_or_ahead_of_a_courier(
+    phones, wall_clock, restored_at, courier
+):
+    phones.act("nato-staff", "send_message", to=["pact-staff"], text="Terms", after_seconds=courier)
+    phones.back_up().act("umpire", "pause_clock")
+    wall_clock.wait(60 * restored_at)
+    phones.restore()
+    wall_clock.wait(60 * (60 - restored_at))
+    sweep()
+    assert (phones.hour, phones.state()["clock"]["status"]) == (1, "held")
+    phones.hand_in().recover()
+    assert (phones.state()["clock"]["status"], phones.state()["clock"]["seconds_left"]) == ("paused", 3600)
+
+
+def test_a_night_that_died_with_the_laptop_leaves_the_clock_paused(phones, wall_clock):
+    wall_clock.wait(600)
+    phones.act("umpire", "end_day")
+    order(phones, "report_losses", vehicles=2)
+    phones.restore().hand_in(NORD).recover()
+    assert (phones.state()["clock"]["status"], phones.state()["clock"]["seconds_left"]) == ("paused", 3000)
+
+
+def test_the_play_of_a_day_whose_start_died_with_the_laptop_waits_for_it(phones, wall_clock):
+    phones.act("umpire", "end_day")
+    phones.back_up().act("umpire", "start_day")
+    order(phones, "report_combat", hour=2)
+    timer_rings(phones, wall_clock)
+    before = phones.state(NORD)["game"]
+    (previewed,) = lost(phones.restore().hand_in(NORD), preview=True)["actions"]
+    phones.recover()
+    assert (previewed["outcome"]["result"], len(lost(phones)["actions"]), phones.hour) == ("later_day", 1, 1)
+    phones.act("umpire", "start_day")
+    phones.recover()
+    assert (phones.state(NORD)["game"], lost(phones)["actions"]) == (before, [])
+    verified(phones)
+
+
 @pytest.mark.parametrize("word", [("recover_lost", {}), ("issue_ruling", {"reason": "Play on"})])
 def test_after_the_wait_a_server_that_holds_a_courier_back_is_caught(phones, wall_clock, monkeypatch, word):
     phones.act("nato-staff", "send_message", to=["pact-staff"], text="Terms", after_seconds=300)

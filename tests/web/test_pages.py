@@ -45,7 +45,7 @@ def test_a_cookie_writes_only_from_our_own_pages(campaign):
         ).status_code
 
     assert status() == status(Watchkeeper_Seat=NORD) == 401  # As a form on another site would send it.
-    for origin in ("http://other.example", "http://testserver:81", "null"):
+    for origin in ("http://other.example", "http://testserver:81", "null", "http://[unclosed"):
         assert status(Watchkeeper_Seat="umpire", Origin=origin) == 403
     assert status(Watchkeeper_Seat="umpire", Origin="http://testserver") == 201
 

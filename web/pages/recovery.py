@@ -38,7 +38,8 @@ def recover(visit: Visit) -> HttpResponse:
 def preview(visit: Visit) -> HttpResponse:
     lost = lost_for(visit.sender, preview=True)
     changed = [each for each in lost.actions if each.outcome and each.outcome.result != "same"]
-    return visit.render("web/recovery/preview.html", lost=lost, changed=changed)
+    later_day = any(each.outcome and each.outcome.result == "later_day" for each in changed)
+    return visit.render("web/recovery/preview.html", lost=lost, changed=changed, later_day=later_day)
 
 
 @seat_page

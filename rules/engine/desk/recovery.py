@@ -119,8 +119,10 @@ class FollowLostClock(CampaignAction):
             yield clock.ClockResumed(next_bell_at=self.next_bell_at)
         elif self.paused_with is not None:
             yield clock.ClockPaused(seconds_left=self.paused_with)
-        else:
-            yield clock.hold(state.campaign, min(due, state.now))
+        elif due <= state.now:
+            yield clock.hold(state.campaign, due)
+        else:  # For the night, which the umpire must begin again.
+            yield clock.ClockPaused(seconds_left=(due - state.now).total_seconds())
 
 
 def step_towards(
@@ -136,7 +138,8 @@ def step_towards(
         return None
     if not bells:
         step = FollowLostClock(rings=False, next_bell_at=next_bell_at, paused_with=paused_with)
-        return None if (own.next_bell_at, own.paused_with) == (next_bell_at, paused_with) else (at, step)
+        same = own.next_bell_at == next_bell_at and paused_with in (None, own.paused_with)
+        return None if same else (at, step)
     length = timedelta(seconds=own.hour_seconds)
     rang = next_bell_at - bells * length if next_bell_at else own.next_bell_at
     return min(rang or at, at), FollowLostClock(rings=True, next_bell_at=rang and rang + length)

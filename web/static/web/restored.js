@@ -6,6 +6,7 @@ import { handIn, keepReceipt, put } from "./receipts.js";
 
 const TELL_MILLISECONDS = 60_000;
 const TOLD_UNTIL = `${OWN}told-until`; // Stored, since the page that hands in may not be the one that tells.
+const WHOLE = "It has all that this phone was told is accepted.";
 let [busy, superseded] = [false, false];
 
 /** @param {import("./receipts.js").Kept} kept @param {import("./receipts.js").Standing} standing */
@@ -36,9 +37,9 @@ export function showRestore() {
     : length
       ? `The game was restored from a backup. ${yours} lost, and handed in for the umpire to recover.`
       : link.held
-        ? "The game was restored from a backup. Your taps wait until the umpire has recovered what it lost."
+        ? "The game was restored from a backup. New taps wait until what it lost has been recovered."
         : Date.now() < Number(localStorage.getItem(TOLD_UNTIL))
-          ? "The game was restored from a backup. It has all that this phone was told is accepted."
+          ? `The game was restored from a backup. ${taps("refused").length ? "See what was refused." : WHOLE}`
           : "";
   if (banner && banner.textContent !== text) Object.assign(banner, { hidden: !text, textContent: text });
 }
