@@ -12,6 +12,7 @@ from functools import partial
 from itertools import cycle, islice
 from random import Random
 
+import psutil
 import pytest
 
 from examples.client import Client, Offline
@@ -21,7 +22,7 @@ from rules.engine.play.views import view_state
 from rules.registry import installed
 from tests.support import eventually
 from tests.support.forked import LateClock
-from tests.support.processes import Deployment, succeeds
+from tests.support.processes import Deployment, has_ended, succeeds
 from tests.support.remote import Campaign
 
 ARCTIC = installed()["arctic-strike"]
@@ -185,3 +186,18 @@ def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup, span):
     ]
     print(backup, "recovered and unanswered:", deaths)
     assert any(recovered for recovered, _ in deaths)
+
+
+def test_the_plug_is_pulled_on_a_bells_backup_too(laptop):
+    """Another process makes it, which would go on writing to the dead laptop's disk."""
+
+    def backups():
+        with suppress(psutil.NoSuchProcess):
+            return [each for each in server.children() if "backup" in each.cmdline()]
+
+    campaign = Campaign(laptop.start("--backup-to", "stick").http).start()
+    server = psutil.Process(laptop.running["api"].pid)
+    campaign.act("umpire", "ring_bell", hour=1)
+    (backup,) = eventually(backups)
+    laptop.kill()
+    assert has_ended(backup)

@@ -44,6 +44,28 @@ def refusal(result):
     return line
 
 
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it."""
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    return True
+
+
+def cut_power(process):
+    """To it and to all that it has started. It is stopped first, so that it starts no more."""
+    if process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            (parent := psutil.Process(process.pid)).suspend()
+            eventually(lambda: parent.status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE))
+            children = parent.children(recursive=True)
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+            eventually(lambda: all(map(has_ended, children)))
+        process.kill()
+    process.wait()
+
+
 class Deployment:
     def __init__(self, kind, folder, forks=False):
         self.kind, self.folder, self.port = kind, folder, free_port()
@@ -132,8 +154,7 @@ class Deployment:
 
     def kill(self):
         for process in self.running.values():
-            process.kill()
-            process.wait()
+            cut_power(process)
 
     def _launch(self, command, env, stdout, stderr):
         program, *arguments = map(str, command)
@@ -195,15 +216,7 @@ class OwnPostgres:
         return self
 
     def kill(self):
-        """With its backends, as a power cut would."""
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGSTOP)
-            backends = psutil.Process(self.process.pid).children()
-            for process in (*backends, self.process):
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            self.process.wait()
-            psutil.wait_procs(backends, timeout=1)
+        cut_power(self.process)
 
     def remove(self):
         self.kill()
