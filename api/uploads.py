@@ -3,6 +3,7 @@
 An oversized body is refused unread, and a phone that stalls half-way holds no worker thread.
 """
 
+import re
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
@@ -13,6 +14,8 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 
 OVER_LIMIT = "watchkeeper.over_limit"  # In the scope of a request whose body was left unread.
+# Nothing here goes by a stated charset, and Django fails on an odd one before it can answer.
+NEEDLESS_PARAMETER = re.compile(rb";(?!\s*boundary=)[^;]*", re.IGNORECASE)
 
 
 def whole_bodies(inner: Application, limit_for: Callable[[Message], int]) -> Application:
@@ -33,7 +36,11 @@ def whole_bodies(inner: Application, limit_for: Callable[[Message], int]) -> App
             return {"type": "http.request", "body": bytes(body)}
 
         # Django reads no more than the stated length, and a chunked request states none.
-        others = [pair for pair in scope["headers"] if pair[0] != b"content-length"]
+        others = [
+            (name, NEEDLESS_PARAMETER.sub(b"", value) if name == b"content-type" else value)
+            for name, value in scope["headers"]
+            if name != b"content-length"
+        ]
         scope["headers"] = [*others, (b"content-length", b"%d" % len(body))]
         return await inner(scope, replay, send)
 

@@ -51,11 +51,7 @@ def answering(django: WSGIHandler) -> Group:
         """Once one has waited for the database in vain, the others do not each wait again."""
         environ[OUTAGE] = next(filter(None, (each.get(OUTAGE) for each in group)), None)
         environ["wsgi.input"].seek(0)
-        try:
-            request = WSGIRequest(environ)
-        except ValueError:
-            return ProblemError(400, "malformed", "The Content-Type could not be read.").response()
-        return django.get_response(request)
+        return django.get_response(WSGIRequest(environ))
 
     @right_of_way()
     def answer_all(environs: list[Any]) -> list[HttpResponse]:
@@ -74,7 +70,7 @@ def _named_in(environs: list[Any]) -> tuple[list[str], list[UUID]]:
     tokens, actions = [], list[UUID]()
     for each in environs:
         actions += (UUID(found.decode()) for found in ACTION_ID.findall(each["wsgi.input"].getvalue()))
-        with suppress(ProblemError, DisallowedHost, ValueError):
+        with suppress(ProblemError, DisallowedHost):
             tokens.append(token_of(request := WSGIRequest(each), request.path.split("/")[4]))
     return tokens, actions
 

@@ -6,7 +6,7 @@ import pytest
 
 from rules.values import PATTERNS
 from tests.support import ORGANISER, new_campaign
-from tests.support.remote import bearer
+from tests.support.remote import Campaign, bearer
 
 
 def allocation(data=None, **envelope):
@@ -170,3 +170,15 @@ def test_no_fault_is_told_as_a_regular_expression(http):
     found = re.findall(r'"pattern": ("(?:[^"\\]|\\.)*")', http.get("schema").text)
     assert len(found) > 100
     assert set(map(json.loads, found)) <= PATTERNS.keys()
+
+
+@pytest.mark.parametrize("odd", ["charset*=unknown''%ff", "charset*=utf-8''%00", "charset=hex"])
+def test_no_route_minds_what_follows_the_content_type(laptop, odd):
+    campaign, kind = Campaign(laptop.start().http), {"Content-Type": f"application/json; {odd}"}
+    headers, path = kind | bearer(campaign.seats["umpire"]["token"]), f"campaigns/{campaign.id}"
+    answers = (
+        laptop.http.post(f"{path}/actions", content=allocation(), headers=headers),
+        laptop.http.get(f"{path}/state", params={"as_of": 1}, headers=headers),
+        laptop.http.get(f"{laptop.url}/join", headers=kind, follow_redirects=True),
+    )
+    assert [each.status_code for each in answers] == [201, 200, 200]

@@ -26,10 +26,10 @@ def action(type, seat, **data):
 
 
 def together(campaign, *actions):
-    def environ(seat, body, kind="application/json"):
+    def environ(seat, body):
         path, headers = f"/api/v1/campaigns/{campaign.id}/actions", bearer(campaign.seats[seat]["token"])
         request = RequestFactory().post(path, body, "application/json", headers=headers)
-        return request.environ | {"wsgi.input": BytesIO(request.body), "CONTENT_TYPE": kind}
+        return request.environ | {"wsgi.input": BytesIO(request.body)}
 
     return answering(WSGIHandler())([environ(*each) for each in actions])
 
@@ -103,12 +103,6 @@ def test_one_that_crashes_takes_nothing_from_its_neighbours(campaign, monkeypatc
     ]
     assert group(campaign)["loris"] == 3
     assert_live_state_is_the_logs(campaign)
-
-
-def test_a_header_that_cannot_be_read_spoils_only_its_own_request(campaign):
-    odd = (*action("roll_command", NORD), "application/json; charset*=unknown''%ff")
-    answers = together(campaign.start(), odd, action("roll_command", TROMSO))
-    assert [each.status_code for each in answers] == [400, 201]
 
 
 def test_nobody_is_told_accepted_if_the_commit_fails(campaign, monkeypatch):
