@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import itemgetter
@@ -15,7 +16,7 @@ from pydantic import Field
 from campaigns import doubles, entries, log, lost, placing
 from campaigns.lost import Item
 from campaigns.models import Campaign, Seat
-from campaigns.receipts import as_refusal
+from campaigns.receipts import Receipt, as_refusal
 from campaigns.stamps import Proof, Stamp, mark
 from rules.engine.desk.recovery import EndRecovery, RecoverLost, step_towards
 from rules.engine.log.codec import codec_for
@@ -35,21 +36,23 @@ class Outcome(Frozen):
     sentences: list[str]
 
 
-def recover(campaign: Campaign, umpire: Seat, *, unsettled: bool) -> dict[str, Outcome]:
-    """By each action's ID. The caller holds the lock."""
-    recovery = _Recovery(campaign, umpire, unsettled)
-    recovery.run()
-    return recovery.outcomes
+def recover(
+    campaign: Campaign, referee: Referee, umpire: Seat, request: ActionRequest, read: Callable[[], Submission]
+) -> tuple[Receipt, dict[str, Outcome]]:
+    """As `log.take`, for `recover_lost`. The outcomes are by each action's ID."""
+    recovery = _Recovery(campaign, umpire, campaign.unsettled)
+    if not (receipt := log.take(campaign, referee, umpire, request, read)).code:
+        recovery.run()
+    return receipt, recovery.outcomes
 
 
 def preview(umpire: Seat) -> dict[str, Outcome]:
     """It is the recovery itself, in a transaction that is then undone."""
     with transaction.atomic():
         with log.locked(umpire.campaign_id) as campaign:
-            unsettled, request = campaign.unsettled, ActionRequest(id=uuid4(), type=RecoverLost.tag)
+            request = ActionRequest(id=uuid4(), type=RecoverLost.tag)
             read = partial(read_submission, campaign.ruleset, request)
-            log.take(campaign, log.at_present(campaign), umpire, request, read)
-            outcomes = recover(campaign, umpire, unsettled=unsettled)
+            _, outcomes = recover(campaign, log.at_present(campaign), umpire, request, read)
         transaction.set_rollback(True)
     return outcomes
 

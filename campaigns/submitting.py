@@ -136,11 +136,12 @@ def _submit(seat: Seat, request: ActionRequest, workings: Workings, *, in_a_batc
         doubles.require_new(campaign, seat, request, tap, in_a_batch=in_a_batch)
         return tap
 
-    unsettled, referee = campaign.unsettled, log.at_present(campaign)
+    referee = log.at_present(campaign)
     if referee.state.inherited and entries.of_action(campaign, str(request.id)):
         raise IdReused  # Its receipt is the parent's.
     referee.workings = workings
-    receipt = log.take(campaign, referee, seat, request, read)
-    if request.type == RecoverLost.tag and log.has(campaign, RecoverLost) and not receipt.code:
-        recovery.recover(campaign, seat, unsettled=unsettled)
+    if request.type == RecoverLost.tag and log.has(campaign, RecoverLost):
+        receipt, _ = recovery.recover(campaign, referee, seat, request, read)
+    else:
+        receipt = log.take(campaign, referee, seat, request, read)
     return receipt.as_json
