@@ -162,6 +162,18 @@ def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(b
         expect(page.locator("#clock")).to_contain_text("Hour 2")
 
 
+def test_a_server_that_has_just_woken_raises_no_alarm_about_its_ticks(browsers, live):
+    page, alarms = browsers.seat(Campaign(live.http), "umpire", LAPTOP), []
+
+    def answer(route):
+        alarms.append(page.locator("#ticks-stopped").is_visible())
+        route.fulfill(json=live.health() | {"status": "degraded" if len(alarms) == 2 else "ok"})
+
+    page.route("**/health", answer)
+    eventually(lambda: page.title() and len(alarms) > 2)
+    assert not any(alarms)
+
+
 def test_a_ruling_that_depends_on_new_dice_can_be_issued_and_says_that_it_may_be_refused(browsers, live):
     campaign = Campaign(live.http).start()
     contest(campaign, "bodo", 1, 1)

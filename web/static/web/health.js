@@ -4,12 +4,16 @@ import { all, one } from "./dom.js";
 
 /** @type {number | null} When the copy last held everything. It ages by itself if the server falls silent. */
 let copiedAt = null;
+/** One bad answer is no alarm: a server that has just started or woken has not swept yet. */
+let wasWell = true;
 
 async function watchServer() {
   const warning = one("#ticks-stopped");
   const health = warning && (await request("/api/v1/health").then((response) => response.json()));
   if (!health) return;
-  warning.hidden = health.status === "ok" || health.disk_full;
+  const well = health.status === "ok" || health.disk_full;
+  warning.hidden = well || wasWell;
+  wasWell = well;
   one("#disk-full")?.toggleAttribute("hidden", !health.disk_full);
   takeUpCopy(health.running_copy);
 }
