@@ -8,7 +8,7 @@ is gone through again, event by event, and the type of event that changed it is 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -43,7 +43,12 @@ class Seen(NamedTuple):
 
 def may_change(declared: Iterable[str], keys: Sequence[str], event: Record | None = None) -> bool:
     """Whether this event, or any of its type, can change the value at these keys. See `Ruleset.changes`."""
-    wild = ("*", "$") if event is None or is_about(event, ".".join(keys[:2])) else ("*",)
+    return _reaches(tuple(declared), tuple(keys), event is None or is_about(event, ".".join(keys[:2])))
+
+
+@lru_cache(maxsize=4096)
+def _reaches(declared: tuple[str, ...], keys: tuple[str, ...], of_its_subject: bool) -> bool:
+    wild = ("*", "$") if of_its_subject else ("*",)
     paths = (zip(path.split("."), keys, strict=False) for path in declared)
     return any(all(part == key or part in wild for part, key in path) for path in paths)
 
