@@ -14,7 +14,7 @@ from api.copy_report import PROGRESS, CopyState
 from campaigns import disk
 from watchkeeper import data_folder, quick_copy
 from watchkeeper.failure import Failure
-from watchkeeper.files import PARTIAL, move_into_place
+from watchkeeper.files import PARTIAL, move_into_place, written_whole
 from watchkeeper.stick import Stick, clear_partial_files
 
 LATEST = "latest.zip"
@@ -148,11 +148,13 @@ class Keeper:
         return data_folder.location() if roomy else self._stick.folder
 
     def _take_over(self, database: Path) -> None:
-        """Packs first: another server would fill the place if it stood empty meanwhile."""
+        """The earlier one is copied, not renamed, so that the stick is never without a `latest.zip`."""
         ours = self._file.with_name(PARTIAL + LATEST)
         quick_copy.pack(database, ours)
         name = f"put-aside-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
-        PROGRESS.put_aside = self._file.rename(self._file.with_name(name)).name
+        with written_whole(self._file.with_name(name)) as aside, self._file.open("rb") as earlier:
+            shutil.copyfileobj(earlier, aside)
+        PROGRESS.put_aside = name
         move_into_place(ours, self._file)
         logger.warning("%s held play that this server lacks, so it is kept as %s.", self._file, name)
 

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 from contextlib import closing, suppress
 from types import SimpleNamespace
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -14,6 +15,8 @@ from tests.support import ORGANISER, eventually
 from tests.support.homebrew import picture
 from tests.support.processes import Deployment, succeeds
 from tests.support.remote import Campaign, bearer
+from watchkeeper import running_copy
+from watchkeeper.stick import Stick
 
 
 def heads(file):
@@ -174,7 +177,21 @@ def test_a_spare_laptop_that_is_not_restored_leaves_the_copy_until_it_has_a_game
 
     caught_up(latest, Campaign(spare.start("--backup-to", latest.parent, *options).http))
     (aside,) = latest.parent.glob("put-aside-*.zip")
-    assert (aside.read_bytes(), aside.name in spare.output()) == (whole, True)
+    assert aside.read_bytes() == whole
+    eventually(lambda: aside.name in spare.output())
+
+
+def test_a_stick_that_is_pulled_while_its_copy_is_put_aside_still_has_it(laptop, latest, monkeypatch):
+    caught_up(latest, Campaign(laptop.start("--backup-to", "stick").http))
+    laptop.kill()
+    whole = latest.read_bytes()
+    monkeypatch.setattr(running_copy, "move_into_place", Mock(side_effect=OSError("pulled out")))
+    monkeypatch.setattr(running_copy, "PROGRESS", SimpleNamespace())
+    with pytest.raises(OSError, match="pulled out"):
+        running_copy.Keeper(Stick(latest.parent), sample=False)._take_over(
+            laptop.folder / "data" / "watchkeeper.sqlite3"
+        )
+    assert latest.read_bytes() == whole
 
 
 def test_an_older_backup_puts_the_newer_copy_aside_and_the_copy_itself_does_not(laptop, latest):
