@@ -107,7 +107,18 @@ def test_phones_carry_their_taps_and_receipts_to_another_laptop(hall, laptop, sp
     assert group(campaign)["losses"]["vehicles"] == 2
 
 
-def test_at_the_same_address_a_phone_needs_no_help(hall, laptop):
+HOLD_THE_NEXT_HAND_IN = """() => {
+  const real = fetch;
+  window.fetch = async (url, options) => {
+    const answer = await real(url, options);
+    if (`${url}`.endsWith("lost") && !window.release) await new Promise((go) => { window.release = go; });
+    return answer;
+  };
+  document.dispatchEvent(new Event("refreshed"));
+}"""
+
+
+def test_at_the_same_address_a_phone_needs_no_help_though_its_answers_are_slow(hall, laptop):
     campaign = Campaign(laptop.start().http).start()
     succeeds(laptop.run("watchkeeper", "backup", "early.zip"))
     page = hall.seat(campaign, NORD)
@@ -117,7 +128,11 @@ def test_at_the_same_address_a_phone_needs_no_help(hall, laptop):
     succeeds(laptop.run("watchkeeper", "restore", "early.zip", "--replace"))
     laptop.start()
     expect(page.locator("#outbox li")).to_have_class(["lost"])
+    page.evaluate(HOLD_THE_NEXT_HAND_IN)
+    eventually(lambda: page.evaluate("Boolean(window.release)"))
     campaign.act("umpire", "recover_lost")
+    expect(page.locator("#news")).to_contain_text("The recovery is done")
+    page.evaluate("release()")
     expect(page.locator("#outbox li")).to_have_class(["accepted"])
     assert group(campaign)["losses"]["vehicles"] == 2
 

@@ -8,6 +8,7 @@ const TELL_MILLISECONDS = 60_000;
 const TOLD_UNTIL = `${OWN}told-until`; // Stored, since the page that hands in may not be the one that tells.
 const WHOLE = "It has all that this phone was told is accepted.";
 let [busy, superseded] = [false, false];
+let stale = false; // The log has grown while a hand-in was under way, whose answer may be from before.
 
 /** @param {import("./receipts.js").Kept} kept @param {import("./receipts.js").Standing} standing */
 function hear({ label, action }, standing) {
@@ -26,7 +27,14 @@ export async function bringBack(only) {
   const status = await handIn(hear, only).catch(() => 0);
   [busy, superseded] = [false, status === 409];
   if (status === 200 && !only) put(TOLD_UNTIL, `${Date.now() + TELL_MILLISECONDS}`);
+  if (stale) askAfterLost();
   return status === 200;
+}
+
+function askAfterLost() {
+  const lost = taps("lost").map((tap) => tap.action.id);
+  stale = busy;
+  if (lost.length) bringBack(lost);
 }
 
 export function showRestore() {
@@ -50,6 +58,5 @@ document.addEventListener("diverged", async () => {
 
 document.addEventListener("refreshed", () => {
   superseded = false;
-  const lost = taps("lost").map((tap) => tap.action.id);
-  if (lost.length) bringBack(lost);
+  askAfterLost();
 });
