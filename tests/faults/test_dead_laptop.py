@@ -179,11 +179,10 @@ def assert_each_is_there_once(campaign, told):
     ("backup", "span"), [("latest.zip", TwoBells), ("older.zip", TwoBells), ("older.zip", OverAnHour)]
 )
 def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup, span):
-    random = Random(backup)
-    deaths = [
-        die_and_recover(tmp_path / str(number), backup, span, random)
-        for number in range(request.config.getoption("--deaths"))
-    ]
+    random, wanted, deaths = Random(backup), request.config.getoption("--deaths"), []
+    # By chance a copy can be so fresh that nothing was lost, which shows no recovery.
+    while len(deaths) < wanted + (0 if any(recovered for recovered, _ in deaths) else 3):
+        deaths.append(die_and_recover(tmp_path / str(len(deaths)), backup, span, random))
     print(backup, "recovered and unanswered:", deaths)
     assert any(recovered for recovered, _ in deaths)
 
@@ -191,13 +190,18 @@ def test_the_game_goes_on_from_another_laptop(tmp_path, request, backup, span):
 def test_the_plug_is_pulled_on_a_bells_backup_too(laptop):
     """Another process makes it, which would go on writing to the dead laptop's disk."""
 
-    def backups():
+    def backup_held_up():
+        campaign.act("umpire", "ring_bell", hour=campaign.hour)
+        time.sleep(0.5)
         with suppress(psutil.NoSuchProcess):
-            return [each for each in server.children() if "backup" in each.cmdline()]
+            for child in server.children():
+                if "backup" in child.cmdline():
+                    child.suspend()  # Or it might just end by itself.
+                    return child
+        return None
 
     campaign = Campaign(laptop.start("--backup-to", "stick").http).start()
     server = psutil.Process(laptop.running["api"].pid)
-    campaign.act("umpire", "ring_bell", hour=1)
-    (backup,) = eventually(backups)
+    backup = eventually(backup_held_up)
     laptop.kill()
     assert has_ended(backup)

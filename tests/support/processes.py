@@ -53,17 +53,19 @@ def has_ended(process):
 
 def cut_power(process):
     """To it and to all that it has started. It is stopped first, so that it starts no more."""
-    if process.poll() is None:
+    try:
         with suppress(psutil.NoSuchProcess):
-            (parent := psutil.Process(process.pid)).suspend()
-            eventually(lambda: parent.status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE))
-            children = parent.children(recursive=True)
-            for child in children:
-                with suppress(psutil.NoSuchProcess):
-                    child.kill()
-            eventually(lambda: all(map(has_ended, children)))
+            if process.poll() is None:
+                (parent := psutil.Process(process.pid)).suspend()
+                eventually(lambda: parent.status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE))
+                while alive := [each for each in parent.children(recursive=True) if not has_ended(each)]:
+                    for child in alive:
+                        with suppress(psutil.NoSuchProcess):
+                            child.kill()
+                    eventually(lambda: all(map(has_ended, alive)))
+    finally:
         process.kill()
-    process.wait()
+        process.wait()
 
 
 class Deployment:

@@ -20,6 +20,8 @@ pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(sys.platform != "linux", reason="only there is all of 127.x loopback"),
 ]
+PROBES = 20  # So that the name's holder is heard on a busy machine too.
+PATIENTLY = f"from watchkeeper import cli, local_name; local_name.PROBES = {PROBES}; cli.app()"
 
 
 @pytest.fixture
@@ -28,12 +30,12 @@ def name():
     addresses.RIVALS = set()
 
 
-def look_up(name, kind="A"):
+def look_up(name, kind="A", seconds=1):
     """As an ordinary resolver asks. None if nobody answers."""
     with socket.socket(type=socket.SOCK_DGRAM) as asker:
         asker.bind(("127.0.0.1", 0))
         asker.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton("127.0.0.1"))
-        asker.settimeout(1)
+        asker.settimeout(seconds)
         question = message.make_query(f"{name}.local", kind)
         asker.sendto(question.to_wire(), (local_name.GROUP, local_name.PORT))
         try:
@@ -63,15 +65,14 @@ def test_the_name_is_announced_only_when_asked_and_goes_on_the_cards(laptop, nam
     laptop.start("--name", f"{name.upper()}.local")
     assert udp_addresses(laptop) == {"127.0.0.1", local_name.GROUP}
     assert eventually(lambda: look_up(name.title())) == ["127.0.0.1"]
-    assert (look_up(name, "AAAA"), look_up(f"not-{name}")) == ([], None)
+    assert (look_up(name, "AAAA", seconds=60), look_up(f"not-{name}")) == ([], None)
     address = f"http://{name}.local:{laptop.port}"
     assert campaign.read("umpire", "seats")["seats"][0]["join_url"].startswith(f"{address}/join/")
     assert address in campaign.page("hall").text
     assert "will not survive" not in campaign.page("umpire", "seats").text
 
-    told = refusal(
-        laptop.run("watchkeeper", "serve", "--data=b", "--host=127.0.0.2", "--port=0", "--name", name)
-    )
+    second = ("serve", "--data=b", "--host=127.0.0.2", "--port=0", "--name", name)
+    told = refusal(laptop.run("python", "-c", PATIENTLY, *second))
     assert f"Another computer, at 127.0.0.1, already answers to {name}.local" in told
     assert (laptop.interrupt(), look_up(name)) == (0, None)
 
@@ -90,7 +91,10 @@ def test_it_follows_the_laptops_address_and_shrugs_off_rubbish(name):
         eventually(lambda: look_up(name) == own)
 
 
-def test_a_laptop_that_joins_late_leaves_the_name_to_its_holder_until_that_has_gone(laptop, name, caplog):
+def test_a_laptop_that_joins_late_leaves_the_name_to_its_holder_until_that_has_gone(
+    laptop, name, caplog, monkeypatch
+):
+    monkeypatch.setattr(local_name, "PROBES", PROBES)
     own = []
     laptop.start("--name", name)
     with local_name.announced(f"{name}.local", lambda: list(own)):

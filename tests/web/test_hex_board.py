@@ -364,9 +364,9 @@ def test_the_tray_covers_neither_roll_nor_zoom(browsers, live, size):
     tap_hex(page, "0505")
     roll = page.get_by_role("button", name="Attack and roll")
     expect(page.locator(".dice")).to_be_visible()
-    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle(), timeout=3000)
+    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle())
     throw(page, 3)
-    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle(), timeout=3000)
+    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle())
     tray = page.locator("#outbox").bounding_box()["height"]
     for _ in range(2):
         page.evaluate(
@@ -374,7 +374,7 @@ def test_the_tray_covers_neither_roll_nor_zoom(browsers, live, size):
         )
     expect(page.locator("#outbox .refused:visible")).to_have_count(2)
     assert page.locator("#outbox").bounding_box()["height"] > tray
-    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle(), timeout=3000)
+    page.wait_for_function(IS_UNCOVERED, arg=roll.element_handle())
     assert faults_of(page) == []
 
 

@@ -171,6 +171,7 @@ def test_a_server_that_has_just_woken_raises_no_alarm_about_its_ticks(browsers, 
 
     page.route("**/health", answer)
     eventually(lambda: page.title() and len(alarms) > 2)
+    page.unroute_all(behavior="wait")
     assert not any(alarms)
 
 
