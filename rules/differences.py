@@ -21,7 +21,7 @@ class Difference(NamedTuple):
         if isinstance(self.before, dict) or isinstance(self.after, dict):
             what += " is removed" if self.after is None else " is added"
         else:
-            what += f" is {_spelt(names.value(self.after))}, not {_spelt(names.value(self.before))}"
+            what += f" is {spelt(names.value(self.after))}, not {spelt(names.value(self.before))}"
         return sentence(what)
 
 
@@ -38,9 +38,9 @@ def differences(before: Json, after: Json) -> Iterator[Difference]:
     return walk((), before, after)
 
 
-def _spelt(value: Any) -> str:
+def spelt(value: Any) -> str:
     if isinstance(value, dict):
-        return " ".join(map(_spelt, value.values()))
+        return " ".join(map(spelt, value.values()))
     if isinstance(value, list):
-        return listed(map(_spelt, value))
+        return listed(map(spelt, value))
     return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)

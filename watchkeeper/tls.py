@@ -49,7 +49,7 @@ def _read(what: str, file: Path) -> bytes:
         content = file.read_bytes()
     except OSError as error:
         raise Failure(f"Cannot read the {what} {file}: {error.strerror}.") from None
-    if re.search(rb"-\r[^\n]|-\0-\0", content):  # OpenSSL reads neither.
+    if re.search(rb"-----\r[^\n]|(-\0){5}", content):  # OpenSSL reads neither.
         raise Failure(f"The {what} {file} is saved as UTF-16, or with CR line ends. Use the original file.")
     return content
 

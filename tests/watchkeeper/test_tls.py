@@ -32,7 +32,9 @@ def test_a_wrong_certificate_or_key_stops_serve_with_one_line(laptop, tmp_path):
     (tmp_path / "notes.txt").write_text("a shopping list")
     (tmp_path / "cr.pem").write_bytes(key.read_bytes().replace(b"\n", b"\r"))
     (tmp_path / "wide.pem").write_text(cert.read_text(), "utf-16")
+    (tmp_path / "site.zip").write_bytes(b"PK\3\4-\r\1-\0-\0")
     for files, told in (
+        (("site.zip", key), "is not a certificate"),
         ((cert, "cr.pem"), "The key cr.pem is saved as"),
         (("wide.pem", key), "The certificate wide.pem is saved as"),
         ((cert, None), "needs both"),

@@ -107,7 +107,7 @@ def _report(found: Findings, saved: list[Checkpoint]) -> Iterator[str]:
     if found.seed_chosen:
         yield "The organiser chose the seed, and so could know the dice."
     if found.restores:
-        yield f"It was restored from a backup {counted(found.restores, 'time')}, so some play may be lost."
+        yield f"It has had {counted(found.restores, 'restore')} from a backup, so some play may be lost."
     if found.face_down:
         yield f"It is not replayed, having {counted(found.face_down, 'entry', 'entries')} face down."
     elif found.rules_changed:

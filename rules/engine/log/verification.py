@@ -314,7 +314,10 @@ class Verifier:
         except ValidationError:
             event = None
         if event is None or event.seq != seq or not body.startswith("{"):
-            raise Unsound(f"Entry {seq}: its body is not an event that this Watchkeeper knows.")
+            raise Unsound(
+                f"Entry {seq}: its body is not an event that this Watchkeeper knows. "
+                "If a newer release of it, or of the ruleset, wrote that, upgrade."
+            )
         return event
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from rules.differences import differences
+from rules.differences import differences, spelt
 from rules.engine.campaign import CampaignState, Log
 from rules.engine.corrections.replacements import HistoryCorrected, SecretResealed
 from rules.engine.log.chain import Entry
@@ -115,13 +115,21 @@ def told(
     start = f"Entry {found.seq}: {f'{found.why}. The' if found.why else 'the'} log has {_said(theirs)}"
     if isinstance(ours, Refused):
         return f"{start}, but the rules refuse that action: {quoted(ours.detail)}."
-    sentence = f"{start}, but the rules give {_said(ours)}."
+    same = _said(theirs) == _said(ours)
+    sentence = f"{start}, but the rules give {'other details for it' if same else _said(ours)}."
     if theirs and ours and theirs.type == ours.type:
-        values = (each.model_dump(mode="json", include={*ENVELOPE}) for each in (theirs, ours))
+        values = (_numbered(each.model_dump(mode="json", include={*ENVELOPE})) for each in (theirs, ours))
         for path, was, should in ((each.path, each.before, each.after) for each in differences(*values)):
-            name = " ".join(words(str(step)) for step in path if step != "data")
-            return f"{sentence} Its {name} is {str(was)[:100]}, and should be {str(should)[:100]}."
+            name = ", ".join(words(step) for step in path if step != "data")
+            return f"{sentence} Its {name} is {spelt(was)}, and should be {spelt(should)}."
     return sentence
+
+
+def _numbered(node: Any) -> Any:
+    """With each list of records as a dict, so that a difference is followed into it."""
+    if isinstance(node, list) and any(isinstance(each, dict | list) for each in node):
+        node = {f"number {number}": each for number, each in enumerate(node, start=1)}
+    return {key: _numbered(each) for key, each in node.items()} if isinstance(node, dict) else node
 
 
 def _said(event: Record | None) -> str:

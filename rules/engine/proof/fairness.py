@@ -21,6 +21,7 @@ from rules.values import Frozen
 
 MOST_EXACT_PIPS = 4000  # Above so many sides in all, the normal curve is as good, and far quicker.
 RARE = 0.05
+NO_SEAT = "No seat"
 
 
 class Luck(Frozen):
@@ -74,7 +75,7 @@ def fairness_of(events: Iterable[ShownEvent], state: CampaignState) -> Fairness:
         if side:
             thrown["side", state.side_name(side), roll.entered].append(roll)
         if owner not in state.sides:
-            thrown["seat", state.seat_name(owner) if owner else "No seat", roll.entered].append(roll)
+            thrown["seat", state.seat_name(owner) if owner else NO_SEAT, roll.entered].append(roll)
     dice = [_luck(*key, thrown[key]) for key in sorted(thrown, key=lambda key: (key[0] == "seat", *key[1:]))]
     return Fairness(
         dice=dice,

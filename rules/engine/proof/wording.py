@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.engine.log.findings import Findings
 from rules.engine.log.releases import FIRST
-from rules.engine.proof.fairness import Fairness, percent
+from rules.engine.proof.fairness import NO_SEAT, Fairness, percent
 from rules.engine.proof.rehearing import Rehearing
 from rules.prose import counted, listed
 
@@ -34,8 +34,9 @@ def of_fairness(report: Fairness) -> Iterator[str]:
         dice = counted(
             each.dice, *(f"{'real' if each.entered else 'server'} {noun}" for noun in ("die", "dice"))
         )
+        whose = each.name if each.name == NO_SEAT else f"{each.of.capitalize()} {each.name}"
         yield (
-            f"{each.of.capitalize()} {each.name}: {dice} came to {each.total}, against {each.expected:.1f} "
+            f"{whose}: {dice} came to {each.total}, against {each.expected:.1f} "
             f"expected. The chance of such a gap is {percent(each.chance)}."
         )
     yield report.on_chance

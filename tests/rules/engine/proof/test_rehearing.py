@@ -89,6 +89,21 @@ def test_a_sectors_result_that_was_changed_passes_the_plain_checks_and_not_these
         proved(signed(bodies))
 
 
+def test_a_forged_value_that_no_sentence_shows_is_spelt_out():
+    bodies = bodies_of(played_by_bots("homebrew", 0).log)
+    changes = next(
+        found
+        for body in bodies
+        if body["type"] == "values_changed"
+        and (found := body["data"]["changes"])
+        and type(found[-1]["after"]) is int
+    )
+    honest, changes[-1]["after"] = changes[-1]["after"], 987
+    told = f"other details for it. Its changes, number {len(changes)}, after is 987, and should be {honest}.$"
+    with pytest.raises(Unsound, match=told):
+        proved(signed(bodies))
+
+
 def test_a_sentence_cannot_say_what_its_event_does_not(game):
     order(game, "report_losses", vehicles=2)
     *rest, loss = bodies_of(game.log)
