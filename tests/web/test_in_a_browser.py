@@ -158,6 +158,9 @@ def test_the_umpire_is_warned_when_the_ticks_stop_and_asked_about_a_held_clock(b
     with closing(Browsers(browser, laptop)) as browsers:
         page = browsers.seat(campaign, "umpire", LAPTOP)
         expect(page.locator("#ticks-stopped")).to_be_visible()
+        page.add_init_script("window.setInterval = () => 0")  # So that only its first look can warn.
+        page.reload()
+        expect(page.locator("#ticks-stopped")).to_be_visible()
         tap(page, "Pause", "Yes: ring one bell now")
         expect(page.locator("#clock")).to_contain_text("Hour 2")
 

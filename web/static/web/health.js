@@ -4,16 +4,16 @@ import { all, one } from "./dom.js";
 
 /** @type {number | null} When the copy last held everything. It ages by itself if the server falls silent. */
 let copiedAt = null;
-/** One bad answer is no alarm: a server that has just started or woken has not swept yet. */
-let wasWell = true;
+// One bad answer is no alarm: a server that has just started or woken has not swept yet.
+const WAS_UNWELL = "watchkeeper:unwell"; // Stored, so that the alarm outlasts a reload.
 
 async function watchServer() {
   const warning = one("#ticks-stopped");
   const health = warning && (await request("/api/v1/health").then((response) => response.json()));
   if (!health) return;
   const well = health.status === "ok" || health.disk_full;
-  warning.hidden = well || wasWell;
-  wasWell = well;
+  warning.hidden = well || !sessionStorage.getItem(WAS_UNWELL);
+  sessionStorage.setItem(WAS_UNWELL, well ? "" : "yes");
   one("#disk-full")?.toggleAttribute("hidden", !health.disk_full);
   takeUpCopy(health.running_copy);
 }
@@ -32,9 +32,6 @@ function showCopysAge() {
   one("#copy-age")?.replaceChildren(age || "none yet");
 }
 
-setInterval(() => watchServer().catch(() => copiedAt && showCopysAge()), 5000);
-if (one("#copy-age"))
-  request("/api/v1/health")
-    .then((response) => response.json())
-    .then((health) => takeUpCopy(health.running_copy))
-    .catch(() => {});
+const look = () => watchServer().catch(() => copiedAt && showCopysAge());
+setInterval(look, 5000);
+look();
