@@ -309,6 +309,7 @@ class Pages(NamedTuple):
     measure: Callable[[Json], Measures] | None = None
     asks: Mapping[str, Ask] = {}  # By `action.field`, or by `field` for every action that has it.
     titles: Mapping[str, str] = {}  # By action, where its tag does not say it well.
+    bookkeeping: tuple[str, ...] = ()  # Events that tell a reader nothing, so a published story has none.
 
 
 class Verdict(NamedTuple):

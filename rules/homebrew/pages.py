@@ -253,4 +253,10 @@ ASKS = {
     "set_value.thing": Ask("Of", things(*(f"{of}s" for of in THINGS))),
     "set_value.value": Ask(among=_settable),
 }
-PAGES = Pages(present=present, period_ends=("bell_rang", "day_ended"), measure=measure, asks=ASKS)
+PAGES = Pages(
+    present=present,
+    period_ends=("bell_rang", "day_ended"),
+    measure=measure,
+    asks=ASKS,
+    bookkeeping=("workbook_kept", "values_noted", "nothing_changed", "rules_run", "period_ended"),
+)

@@ -25,7 +25,8 @@ def word_for(chronicle: Chronicle) -> str:
 
 
 def periods_of(chronicle: Chronicle, left_out: set[str]) -> list[Period]:
-    ends, word = chronicle.ruleset.pages.period_ends, word_for(chronicle)
+    pages = chronicle.ruleset.pages
+    ends, word = pages.period_ends, word_for(chronicle)
     seats, periods = chronicle.cast.seats | chronicle.cast.departed, dict[int, Period]()
     current = 0 if BellRang.tag in ends else 1
     for seq, event in chronicle.standing():
@@ -42,7 +43,7 @@ def periods_of(chronicle: Chronicle, left_out: set[str]) -> list[Period]:
             period.ends_at = seq
         if event.action in left_out or isinstance(event.data, HistoryCorrected | SecretResealed):
             continue
-        if not (event.data.routine and event.data.of_campaign):
+        if not (event.type in pages.bookkeeping or (event.data.routine and event.data.of_campaign)):
             period.story.append(event)
         sender = seats.get(event.on_behalf_of or event.seat or "")
         if event.input and sender and sender.side:

@@ -1,12 +1,13 @@
 """`publish`, `verify --rules` and `verify --fairness`, as commands."""
 
+from html import unescape
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from tests.support.arctic import NORD, TROMSO, allocate, contest, fight, order
-from tests.support.forgery import bodies_of, exported, signed
+from tests.support.forgery import bodies_of, exported, played_by_bots, signed
 from watchkeeper.cli import app
 
 SCRIPT = '<script>alert(1)</script> href="/static/web/api.js"'
@@ -146,3 +147,11 @@ def test_the_story_says_who_won_the_air(run, game):
     contest(game, "bodo", 2, 4)
     run("publish", exported(game.log), "site")
     assert "Warsaw Pact has full air superiority over Bodø" in Path("site/story.html").read_text()
+
+
+def test_the_story_of_an_organisers_own_campaign_has_no_bookkeeping(run):
+    game = played_by_bots("homebrew", 0)
+    run("publish", exported(game.log), "site")
+    story = unescape(Path("site/story.html").read_text())
+    kinds = ("values_changed", "values_noted", "workbook_kept", "rules_run")
+    assert [game.events(kind)[0].text in story for kind in kinds] == [True, False, False, False]
