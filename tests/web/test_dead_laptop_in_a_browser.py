@@ -93,6 +93,7 @@ def test_phones_carry_their_taps_and_receipts_to_another_laptop(hall, laptop, sp
     expect(umpire.locator("#sheet")).to_contain_text("2 actions come back, with the same results")
     assert faults_of(umpire) == []
     tap(umpire, "Recover all")
+    expect(umpire.locator("#came-back")).to_contain_text("2 actions have been recovered")
     for page in (nord, tromso):
         expect(page.locator("#outbox .lost, #outbox .waiting")).to_have_count(0)
     assert (campaign.hour, group(campaign)["losses"]["vehicles"]) == (2, 2 + 3)

@@ -9,7 +9,8 @@ from rules.sheets.writing import FORMATS
 from tests.support import ORGANISER
 from tests.support.browser import file, tap, throw
 from tests.support.forms import fill_adjustment
-from tests.support.homebrew import RULES, rows, scenario
+from tests.support.homebrew import RULES, rows, scenario, shipped
+from tests.support.looks import faults_of
 from tests.support.remote import Campaign
 
 
@@ -94,3 +95,25 @@ def test_real_dice_are_named_by_force_and_have_the_rule_s_sides(browsers, live):
     expect(umpire.locator("#waiting .throws small")).to_have_text(["d 1 for Guards", "d 1 for Scouts"])
     tap(umpire, "Apply the rules")
     expect(umpire.locator("#news")).to_contain_text("Guards: strength 6 to 16. Scouts: strength 1 to 8.")
+
+
+def test_paper_is_typed_in_with_the_campaigns_own_buttons(browsers, live):
+    campaign = Campaign(live.http, "homebrew", **shipped("club-ladder")).start()
+    umpire = browsers.seat(campaign, "umpire")
+    tap(umpire, "Back from paper", "Red Two", "Report result", "Send")
+    expect(umpire.locator(".fault")).to_have_text("Choose one.")
+    umpire.get_by_label("Result").first.select_option("win")
+    tap(umpire, "Send")
+    expect(umpire.locator("#logged")).to_contain_text("typed in")
+    assert faults_of(umpire) == []
+
+
+def test_a_late_press_is_listed_on_the_paper_of_its_own_turn(live):
+    campaign = Campaign(live.http, "homebrew", **shipped("salt-road")).start()
+    campaign.bell()
+    campaign.act("raiders", "press", button="report-losses", hour=1, inputs={"losses": 1})
+    pages = (campaign.page("umpire", f"paper?for=raiders&hour={hour}").text for hour in (1, 2))
+    assert [("(losses 1)" in each, 'id="presses"' in each) for each in pages] == [
+        (True, False),
+        (False, True),
+    ]

@@ -23,10 +23,12 @@ class PaperQuery(Query):
 @seat_page
 def recover(visit: Visit) -> HttpResponse:
     lost = lost_for(visit.sender, preview=False)
-    joined = presence.joined(visit.sender.campaign)
+    joined = presence.joined(campaign := visit.sender.campaign)
+    played_again = campaign.hand_ins.filter(recovered_at__isnull=False).values_list("key", flat=True)
     return visit.render(
         "web/recovery/recover.html",
         lost=lost,
+        recovered=campaign.receipts.filter(accepted=True, action__in=list(played_again)).count(),
         awaited=[name for name in lost.unheard if name in joined],
         never_joined=[name for name in lost.unheard if name not in joined],
         by_seat=Counter(each.seat for each in lost.actions),
@@ -56,10 +58,14 @@ def paper(visit: Visit) -> HttpResponse:
     umpire, now = Visit(visit.request, visit.sender, visit.sender), visit.seat.campaign.hour
     umpire.require_umpire()
     hour = min(visit.query(PaperQuery).hour or now, now)
-    events = Timeline(visit.sender, corrected=True, only=Filter(hour=hour, seat=visit.seat.name)).events()
-    logged = (each for each in events if isinstance(each, ShownEvent) and each.input)
+    events = Timeline(visit.sender, corrected=True, only=Filter(seat=visit.seat.name)).events()
+    logged = (
+        each
+        for each in events
+        if isinstance(each, ShownEvent) and each.input and (each.input.data.get("hour") or each.hour) == hour
+    )
     return visit.render(
-        "web/recovery/paper.html",
+        visit.own_template("back_from_paper", "recovery/paper"),
         None,
         **at_hand(visit) | {"at_play": False},
         hour=hour,
