@@ -146,8 +146,9 @@ def test_a_battlegroup_named_script_stays_text_everywhere(browsers, live):
 
 def test_a_commanders_first_load_is_under_150_kb_and_the_api_docs_need_no_internet(browsers, live):
     page = browsers.seat(Campaign(live.http).start(), NORD)
-    sizes = page.evaluate("performance.getEntries().map((entry) => entry.decodedBodySize ?? 0)")
-    assert 60_000 < sum(sizes) < 150_000
+    loaded = page.evaluate("performance.getEntries().map((each) => [each.name, each.decodedBodySize ?? 0])")
+    # The forms that it keeps for when it is offline follow in the background, some seconds later.
+    assert 60_000 < sum(size for name, size in loaded if "/forms?sheet=" not in name) < 150_000
     expect(browsers.open("/api/v1/docs", LAPTOP).get_by_text("/api/v1/join")).to_be_visible()
 
 

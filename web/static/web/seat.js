@@ -9,7 +9,6 @@ import { showRestore } from "./restored.js";
 import { markRepeats, pageShows } from "./taps.js";
 import { showTray } from "./tray.js";
 import { takeUpTrials } from "./trial.js";
-import "./health.js";
 import "./moving.js";
 import "./offline.js";
 import "./recover.js";
