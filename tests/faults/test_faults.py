@@ -1,4 +1,4 @@
-"""Twenty clients play while things go wrong. `--kills 200` makes the long run."""
+"""Twenty clients play while things go wrong. `--kills 1000` makes the long run."""
 
 import os
 import re
