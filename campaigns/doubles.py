@@ -47,6 +47,11 @@ def require_not_entered_since(campaign: Campaign, seat: Seat, tap: Submission, t
     _refuse_like(campaign, seat, tap, time, since=time)
 
 
+def hour_meant(event: Record, asked: Input) -> Any:
+    """That which the action names, or else that of its first event."""
+    return asked.data.get("hour") or event.hour
+
+
 def _logged(
     campaign: Campaign, seat: Seat, tap: Submission, since: datetime | None = None
 ) -> Iterator[Record]:
@@ -79,7 +84,7 @@ def _refuse_like(
 
     def same_hour(other: Record, asked: Input) -> bool:
         """No bell rings while the server is away, so a tap of that time is placed too early."""
-        theirs: Any = asked.data.get("hour", other.hour)
+        theirs = hour_meant(other, asked)
         if theirs == hour or not (end := outage()) or other.recorded_at < end:
             return bool(theirs == hour)
         tapped_at, earlier = (

@@ -9,7 +9,7 @@ from pydantic import Field
 from api.addresses import public_address
 from api.endpoint import Query
 from api.routes.lost import lost_for
-from campaigns import presence
+from campaigns import doubles, presence
 from campaigns.timeline import Filter, Timeline
 from rules.engine.log.records import ShownEvent
 from web.pages.play import at_hand, players_for
@@ -62,7 +62,7 @@ def paper(visit: Visit) -> HttpResponse:
     logged = (
         each
         for each in events
-        if isinstance(each, ShownEvent) and each.input and (each.input.data.get("hour") or each.hour) == hour
+        if isinstance(each, ShownEvent) and each.input and doubles.hour_meant(each, each.input) == hour
     )
     return visit.render(
         visit.own_template("back_from_paper", "recovery/paper"),
