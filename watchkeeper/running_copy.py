@@ -148,7 +148,10 @@ class Keeper:
         return data_folder.location() if roomy else self._stick.folder
 
     def _take_over(self, database: Path) -> None:
-        """The earlier one is copied, not renamed, so that the stick is never without a `latest.zip`."""
+        """The earlier one is copied, not renamed, so that the stick is never without a `latest.zip`.
+
+        Ours is packed first, or a stick with no room for it would get another copy at every try.
+        """
         ours = self._file.with_name(PARTIAL + LATEST)
         quick_copy.pack(database, ours)
         name = f"put-aside-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
